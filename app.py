@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from robustlab.ui.routes import ROUTES
-from robustlab.ui.site import navigate
+from robustlab.server.routes import ROUTES
+from robustlab.server.site import navigate
 
 
 def main() -> None:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 
+from robustlab.lessons import catalogue
 from robustlab.paths import SITE
-from robustlab.ui import catalogue
 
 DOCUMENT = SITE / "docs" / "performance.md"
 MODULES = (
@@ -21,7 +21,7 @@ MODULES = (
     "homework",
     "classroom",
 )
-SECTIONS = [*(f"views/{path}" for path in catalogue.ENTRIES), *MODULES]
+SECTIONS = [*(f"views/{path}" for path in catalogue.TOPICS), *MODULES]
 
 
 def measure(section: str) -> tuple[Sequence[str], Iterable[Sequence[str]]]:

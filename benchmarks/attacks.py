@@ -12,10 +12,10 @@ from torchvision.models import resnet18
 from torchvision.transforms import Normalize
 
 from benchmarks.timing import Row, race
-from robustlab import attacks, models, weights
+from robustlab import attacks, models
 from robustlab.attacks import Attack
-from robustlab.models import digits
-from robustlab.scenes.attacks.subject import Source, Subject, budget
+from robustlab.lessons.attacks.subject import Source, Subject, budget
+from robustlab.models import digits, weights
 
 
 def their_pgd(model: nn.Module, x: Tensor, y: Tensor, eps: float, steps: int, norm: str = "linf") -> Tensor:

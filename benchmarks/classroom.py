@@ -9,7 +9,7 @@ import psutil
 
 from benchmarks.student import Student
 from benchmarks.timing import Row
-from robustlab.ui import catalogue
+from robustlab.lessons import catalogue
 from tools import driving
 
 STUDENTS, SECONDS, SETTINGS = 50, 100, 1000
@@ -26,7 +26,7 @@ SLOW = {
 
 
 def views() -> list[tuple[str, str]]:
-    return [(path, view.key) for path in catalogue.ENTRIES for view in catalogue.lesson(path).views]
+    return [(path, view.key) for path in catalogue.TOPICS for view in catalogue.lesson(path).views]
 
 
 async def attend(student: Student, choices: list[tuple[str, str]], waits: dict[bool, list[float]]) -> None:

@@ -12,7 +12,8 @@ import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks.timing import Row
-from robustlab.ui import Controls, catalogue
+from robustlab.lessons import catalogue
+from robustlab.stage import Controls
 from tools import driving
 
 HEADER = "View", "Cold, s", "Warm, s", "Change, s", "Pictures/s", "kB", "Met"
@@ -68,8 +69,8 @@ def changes(page: Page, path: str, query: str) -> list[str]:
         return [f".st-key-gallery-photo [role=radio]:nth-of-type({place})" for place in (1, 2, 3)]
     if page.locator(plus := "[data-testid=stSidebar] [data-testid=stNumberInputStepUp]").count():
         return [plus] * 3
-    controls = Controls(dict(parse_qsl(query[1:])))
-    catalogue.lesson(path).view(controls.values["view"]).controls(controls)
+    controls = Controls(link := dict(parse_qsl(query[1:])))
+    catalogue.lesson(path).view(link["view"]).controls(controls)
     if "seed" in controls.extremes:
         return [f"{query}&seed={seed}" for seed in (11, 12, 13)]
     return [f"{query}&{key}={ends[1]}" for key, ends in controls.extremes.items()][:1]

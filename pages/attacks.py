@@ -5,11 +5,11 @@ from robustlab.attacks import Attack
 from robustlab.attacks.backprop import backpropagate
 from robustlab.attacks.plane import Plane
 from robustlab.attacks.transformations import over_views, transform
-from robustlab.scenes.attacks import accuracy, drag, gradient, rotation, steps
-from robustlab.scenes.attacks.settings import METHODS, Settings
-from robustlab.scenes.attacks.subject import Source
-from robustlab.ui import Controls, Lesson, View, show
-from robustlab.ui import attack_controls as pick
+from robustlab.lessons.attacks import TOPIC, accuracy, drag, gradient, rotation, steps
+from robustlab.lessons.attacks import controls as pick
+from robustlab.lessons.attacks.settings import METHODS, Settings
+from robustlab.lessons.attacks.subject import Source
+from robustlab.stage import Controls, Lesson, View
 
 
 def drag_controls(c: Controls) -> Settings:
@@ -208,7 +208,7 @@ ROTATION = View(
 )
 
 LESSON = Lesson(
-    "attacks",
+    TOPIC,
     (DRAG, STEPS, ACCURACY, GRADIENT, ROTATION),
     notation={
         r"\mathbf{x},\ \Delta\mathbf{x}": "the image, with pixels in [0, 1], and the change made to it",
@@ -229,6 +229,3 @@ LESSON = Lesson(
         "Yaoliang Yu, *Robustness*, CS480/680 lecture 17, University of Waterloo, 2024.",
     ),
 )
-
-if __name__ == "__main__":
-    show(LESSON)

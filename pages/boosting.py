@@ -1,8 +1,8 @@
 """Boosting under label noise: Long and Servedio's two examples, and a loss that is not convex."""
 
 from robustlab import boosting
-from robustlab.scenes.boosting import four, training
-from robustlab.ui import Controls, Lesson, View, show
+from robustlab.lessons.boosting import TOPIC, four, training
+from robustlab.stage import Controls, Lesson, View
 
 
 def four_controls(c: Controls) -> four.Settings:
@@ -141,7 +141,7 @@ LOSSES = View(
 )
 
 LESSON = Lesson(
-    "boosting",
+    TOPIC,
     (FOUR, ROUNDS, LOSSES),
     notation={
         r"\mathbf{x}_i,\ y_i": "the weak learners' votes on point $i$, and its label, ±1",
@@ -159,6 +159,3 @@ LESSON = Lesson(
         "Yaoliang Yu, *Robustness*, CS480/680 lecture 17, University of Waterloo, 2024.",
     ),
 )
-
-if __name__ == "__main__":
-    show(LESSON)

@@ -6,9 +6,9 @@ from robustlab.gan.digits import COMPONENTS, CONFIDENCE, CONTRAST
 from robustlab.gan.settings import CRITIC_CLIP, PLANE
 from robustlab.gan.training import JUDGED, Game, Rules
 from robustlab.gan.transforms import two_slopes
-from robustlab.scenes.gan import digits, race, rates, retrain, theorem, why
-from robustlab.scenes.gan.style import LABELS, clipping
-from robustlab.ui import Controls, Lesson, View, show
+from robustlab.lessons.gan import TOPIC, digits, race, rates, retrain, theorem, why
+from robustlab.lessons.gan.style import LABELS, clipping
+from robustlab.stage import Controls, Lesson, View
 
 SYMMETRIC = {name: LABELS[name] for name in gan.SYMMETRIC}
 RIVALS = {name: label for name, label in LABELS.items() if name != "log"} | {"all": "All of them"}
@@ -278,7 +278,7 @@ MNIST = View(
 )
 
 LESSON = Lesson(
-    "gan",
+    TOPIC,
     (RACE, WHY, THEOREM, RATES, RETRAIN, MNIST),
     notation={
         r"G,\ z": "the generator, and the random noise that it turns into a sample",
@@ -295,6 +295,3 @@ LESSON = Lesson(
         "Arjovsky, Chintala and Bottou, *Wasserstein generative adversarial networks*, ICML 2017.",
     ),
 )
-
-if __name__ == "__main__":
-    show(LESSON)

@@ -1,11 +1,12 @@
 """Neural hashes, and two attacks on them."""
 
-from robustlab import datasets, hashing
+from robustlab import hashing
 from robustlab.hashing import networks, survey
-from robustlab.scenes.attacks.subject import Source
-from robustlab.scenes.hashing import attack, edit, threshold
-from robustlab.ui import Controls, Lesson, View, show
-from robustlab.ui import attack_controls as pick
+from robustlab.lessons.attacks import controls as pick
+from robustlab.lessons.attacks.subject import Source
+from robustlab.lessons.hashing import TOPIC, attack, edit, threshold
+from robustlab.models import datasets
+from robustlab.stage import Controls, Lesson, View
 
 EDITS = {"crop": "Crop", "darken": "Brightness", "jpeg": "JPEG compression", "flip": "Flip"}
 
@@ -148,7 +149,7 @@ COLLIDE = View(
 )
 
 LESSON = Lesson(
-    "hashing",
+    TOPIC,
     (EDIT, THRESHOLD, EVADE, COLLIDE),
     notation={
         r"\mathbf{x},\ \Delta\mathbf{x},\ \epsilon": "a picture, the change to it, and the bound on that change",
@@ -162,6 +163,3 @@ LESSON = Lesson(
         "Yaoliang Yu, *Robustness*, CS480/680 lecture 17, University of Waterloo, 2024.",
     ),
 )
-
-if __name__ == "__main__":
-    show(LESSON)

@@ -1,5 +1,5 @@
 """The front page: every lesson at a glance."""
 
-from robustlab.ui import home
+from robustlab.server import home
 
 home.show()

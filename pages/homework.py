@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from robustlab.ui import homework
+from robustlab.server import homework
 
 st.title("Homework", anchor=False)
 mine, instructor = st.tabs(["My work", "Set an assignment"])

@@ -4,9 +4,9 @@ from robustlab import lasso
 from robustlab.lasso import game, solver
 from robustlab.lasso.claims import Claim
 from robustlab.lasso.proof import Proof
-from robustlab.scenes.lasso import checks, geometry, path
-from robustlab.ui import Lesson, View, show
-from robustlab.ui import lasso_controls as pick
+from robustlab.lessons.lasso import TOPIC, checks, geometry, path
+from robustlab.lessons.lasso import controls as pick
+from robustlab.stage import Lesson, View
 
 GEOMETRY = View(
     "geometry",
@@ -150,7 +150,7 @@ PATH = View(
 )
 
 LESSON = Lesson(
-    "lasso",
+    TOPIC,
     (GEOMETRY, PROOF, BREAK, PATH),
     notation={
         r"X,\ \mathbf{x}_j,\ \mathbf{y}": "the centred data: $n$ rows, column $j$ (of length 1), and the response",
@@ -168,6 +168,3 @@ LESSON = Lesson(
         "Yaoliang Yu, *Robustness*, CS480/680 lecture 17, University of Waterloo, 2024.",
     ),
 )
-
-if __name__ == "__main__":
-    show(LESSON)

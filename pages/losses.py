@@ -1,12 +1,12 @@
 """Robust losses: squared against absolute against Huber."""
 
 from robustlab import regression
+from robustlab.lessons.losses import TOPIC, efficiency, moreau, outlier, threshold, variational
+from robustlab.lessons.losses import contamination as contaminated
+from robustlab.lessons.losses import controls as pick
+from robustlab.lessons.losses.settings import Settings
 from robustlab.regression import absolute, contamination, reweighting
-from robustlab.scenes.losses import contamination as contaminated
-from robustlab.scenes.losses import efficiency, moreau, outlier, threshold, variational
-from robustlab.scenes.losses.settings import Settings
-from robustlab.ui import Controls, Lesson, View, show
-from robustlab.ui import loss_controls as pick
+from robustlab.stage import Controls, Lesson, View
 
 
 def contamination_controls(c: Controls) -> Settings:
@@ -251,7 +251,7 @@ EFFICIENCY = View(
 )
 
 LESSON = Lesson(
-    "losses",
+    TOPIC,
     (CONTAMINATION, OUTLIER, THRESHOLD, MOREAU, VARIATIONAL, EFFICIENCY),
     notation={
         r"\mathbf{x}_i,\ y_i": "the predictors and the response of point $i$",
@@ -274,6 +274,3 @@ LESSON = Lesson(
         "Yaoliang Yu, *Robustness*, CS480/680 lecture 17, University of Waterloo, 2024.",
     ),
 )
-
-if __name__ == "__main__":
-    show(LESSON)

@@ -1,11 +1,10 @@
 """StableOpt: Bayesian optimisation when the chosen point will be perturbed."""
 
 from robustlab import stableopt
-from robustlab.scenes.stableopt import game, plane, regret, steps, variations, worst_case
+from robustlab.lessons.stableopt import TOPIC, controls, game, plane, regret, steps, variations, worst_case
 from robustlab.stableopt import GaussianProcess, Problem, algorithm
 from robustlab.stableopt.neighbourhoods import EvenBalls, Listed
-from robustlab.ui import Lesson, View, show
-from robustlab.ui import stableopt_controls as controls
+from robustlab.stage import Lesson, View
 
 STEPS = View(
     "steps",
@@ -220,7 +219,7 @@ GAME = View(
 )
 
 LESSON = Lesson(
-    "stableopt",
+    TOPIC,
     (STEPS, WORST_CASE, PLANE, REGRET, VARIATIONS, GAME),
     notation={
         r"f,\ D,\ g": "the unknown function, its finite domain, and its worst case over a neighbourhood",
@@ -242,6 +241,3 @@ LESSON = Lesson(
         "Rasmussen and Williams, *Gaussian processes for machine learning*, MIT Press, 2006.",
     ),
 )
-
-if __name__ == "__main__":
-    show(LESSON)

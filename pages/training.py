@@ -2,12 +2,12 @@
 
 from robustlab import training
 from robustlab.attacks import Attack
-from robustlab.scenes.attacks.settings import Settings
-from robustlab.scenes.attacks.subject import Source
-from robustlab.scenes.training import boundary, compare, loss, own
+from robustlab.lessons.attacks import controls as pick
+from robustlab.lessons.attacks.settings import Settings
+from robustlab.lessons.attacks.subject import Source
+from robustlab.lessons.training import TOPIC, boundary, compare, loss, own
+from robustlab.stage import Controls, Lesson, View
 from robustlab.training import linear, plane
-from robustlab.ui import Controls, Lesson, View, show
-from robustlab.ui import attack_controls as pick
 
 SHAPES = {"moons": "Two moons", "shortcut": "A narrow shortcut", "blobs": "Two blobs"}
 
@@ -179,7 +179,7 @@ OWN = View(
 )
 
 LESSON = Lesson(
-    "training",
+    TOPIC,
     (BOUNDARY, LOSS, COMPARE, OWN),
     notation={
         r"\mathbf{x},\ y,\ \Delta\mathbf{x}": "an input, its label, and the attacker's change",
@@ -195,6 +195,3 @@ LESSON = Lesson(
         "Yaoliang Yu, *Robustness*, CS480/680 lecture 17, University of Waterloo, 2024.",
     ),
 )
-
-if __name__ == "__main__":
-    show(LESSON)

@@ -6,14 +6,14 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from robustlab import weights
 from robustlab.errors import InputError
+from robustlab.models import weights
 
 
 def serve(arguments: argparse.Namespace) -> None:
-    from robustlab.ui import server
+    from robustlab.server import launch
 
-    server.run(arguments.host, arguments.port, open_browser=not arguments.no_browser)
+    launch.run(arguments.host, arguments.port, open_browser=not arguments.no_browser)
 
 
 def prepare(arguments: argparse.Namespace) -> None:
@@ -21,22 +21,22 @@ def prepare(arguments: argparse.Namespace) -> None:
         print(f"ResNet-18's weights are ready: {weights.find() or weights.download()}")
     finally:  # Without a network, all but the photographs can still be made ready.
         if not arguments.weights_only:
-            from robustlab.ui import prepared
+            from robustlab.publish import prepared
 
             for address in prepared.prepare():
                 print(address, flush=True)
 
 
 def export(arguments: argparse.Namespace) -> None:
-    from robustlab.ui import export
+    from robustlab.publish import site
 
-    for file in export.site(arguments.folder):
+    for file in site.write_all(arguments.folder):
         print(file, flush=True)
 
 
 def check(arguments: argparse.Namespace) -> None:
+    from robustlab.files.spreadsheet import as_csv
     from robustlab.homework import assignment, grading, report
-    from robustlab.spreadsheet import as_csv
 
     required = assignment.read(arguments.assignment) if arguments.assignment else None
     rows, bad = list[tuple[object, ...]](), 0

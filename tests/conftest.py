@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from robustlab import InputError, weights
+from robustlab import InputError
+from robustlab.models import weights
 
 
 @pytest.fixture(scope="session")

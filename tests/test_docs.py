@@ -5,8 +5,9 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from robustlab.lessons import catalogue
 from robustlab.paths import SITE
-from robustlab.ui import Controls, catalogue
+from robustlab.stage import Controls
 
 PAGES = [SITE / "README.md", *sorted(SITE.glob("docs/*.md"))]
 

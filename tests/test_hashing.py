@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from robustlab import attacks, datasets, hashing, models
+from robustlab import attacks, hashing
 from robustlab.hashing import survey
 from robustlab.hashing.networks import Projections
-from robustlab.scenes import images
+from robustlab.models import datasets
+from robustlab.models.digits import as_input
+from robustlab.stage import images
 
 DIGITS = datasets.mnist("test")[0][500:700]
 
@@ -39,7 +41,7 @@ def test_random_projections_change_a_bit_with_probability_angle_over_pi():
 
 
 def attacked_hash(attack, pixels, goal, eps, steps):
-    network, x = hashing.load("digits"), models.as_input(pixels[None])
+    network, x = hashing.load("digits"), as_input(pixels[None])
     made = attacks.last(attack(network, x, goal, eps, steps))
     assert (made - x).abs().max() <= eps + 1e-6
     return hashing.bits(network, images.eight_bit(made[:, 0].numpy()))[0]

@@ -10,15 +10,15 @@ import plotly.graph_objects as go
 import pytest
 
 from robustlab import InputError
-from robustlab.scenes import Plot
-from robustlab.scenes.sweep import Sweep, encode
-from robustlab.scenes.table import table
-from robustlab.scenes.text import html
-from robustlab.ui import Controls, catalogue
+from robustlab.lessons import catalogue
+from robustlab.stage import Controls, Plot
+from robustlab.stage.sweep import Sweep, encode
+from robustlab.stage.table import table
+from robustlab.stage.text import html
 
 VIEWS = [
     pytest.param(path, view, id=f"{path}-{view.key}")
-    for path in catalogue.ENTRIES
+    for path in catalogue.TOPICS
     for view in catalogue.lesson(path).views
 ]
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
@@ -36,8 +36,6 @@ def first_picture(view, values, stop=None):
     controls = Controls(values)
     try:
         settings = view.controls(controls)
-        if controls.problem:
-            return None
         sweep = Sweep(view.scene(settings))
         while not sweep.frames:
             assert not sweep.done
@@ -135,11 +133,13 @@ def test_try_this_links_set_what_they_say(path, view):
         assert set(values) <= set(controls.link), query
 
 
-@pytest.mark.parametrize("path", sorted(set(catalogue.ENTRIES) - WITH_TORCH))
+@pytest.mark.parametrize("path", sorted(set(catalogue.TOPICS) - WITH_TORCH))
 def test_a_lesson_that_needs_no_torch_does_not_import_it(path):
     script = f"""
 import sys
-from robustlab.ui import Controls, catalogue, routes, site
+from robustlab.stage import Controls
+from robustlab.lessons import catalogue
+from robustlab.server import routes, site
 for view in catalogue.lesson({path!r}).views:
     view.scene(view.controls(Controls({{}})))
 sys.exit("torch" in sys.modules)
@@ -147,7 +147,7 @@ sys.exit("torch" in sys.modules)
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
-@pytest.mark.parametrize("path", catalogue.ENTRIES)
+@pytest.mark.parametrize("path", catalogue.TOPICS)
 def test_every_formula_becomes_mathml(path):
     lesson = catalogue.lesson(path)
     for words in lesson.notation_list, *(text for view in lesson.views for text in (view.idea, view.maths)):

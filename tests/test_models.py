@@ -4,8 +4,8 @@ import torch
 from PIL import Image
 from safetensors.torch import load_file
 
-from robustlab import InputError, attacks, datasets, models, training, weights
-from robustlab.models import digits
+from robustlab import InputError, attacks, models, training
+from robustlab.models import datasets, digits, weights
 
 
 @pytest.mark.parametrize(("name", "goal"), [("mnist", 0.99), ("mnist-robust", 0.985)])

@@ -5,8 +5,8 @@ import sys
 
 from PIL import Image
 
+from robustlab.lessons import catalogue
 from robustlab.paths import SITE
-from robustlab.ui import catalogue, home
 from tools import driving
 
 QUERIES = {"hashing": "?view=collide", "stableopt": "?view=drag", "lasso": "?view=path", "gan": "?view=race"}
@@ -17,7 +17,7 @@ def main() -> None:
     with driving.server() as server, driving.browser() as browser:
         for theme in "light", "dark":
             page = driving.new_page(browser, theme)
-            for path in sys.argv[1:] or catalogue.ENTRIES:
+            for path in sys.argv[1:] or catalogue.TOPICS:
                 page.goto(f"{server.url}/{path}{QUERIES.get(path, '')}")
                 driving.ready(page)
                 if (path, theme) == ("attacks", "light"):
@@ -26,7 +26,7 @@ def main() -> None:
                 page.wait_for_timeout(500)
                 picture = Image.open(io.BytesIO(page.locator(".stage .panels").screenshot()))
                 picture.thumbnail((640, 640))
-                picture.save(home.preview(path, theme), quality=85)
+                picture.save(catalogue.preview(path, theme), quality=85)
 
 
 if __name__ == "__main__":

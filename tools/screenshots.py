@@ -7,7 +7,7 @@ import argparse
 import re
 from pathlib import Path
 
-from robustlab.ui import catalogue
+from robustlab.lessons import catalogue
 from tools import driving
 
 
@@ -20,7 +20,7 @@ def main() -> None:
     arguments = parser.parse_args()
     addresses = []
     for address in arguments.addresses:
-        views = catalogue.lesson(address).views if address in catalogue.ENTRIES else ()
+        views = catalogue.lesson(address).views if address in catalogue.TOPICS else ()
         addresses += [f"{address}?view={view.key}" for view in views] or [address]
     with driving.server() as server, driving.browser() as browser:
         for theme in arguments.themes:
@@ -33,10 +33,10 @@ def main() -> None:
                 else:
                     page.goto(f"{server.url}/{'' if path == 'home' else address}")
                 at = path
-                if path in catalogue.ENTRIES:
+                if path in catalogue.TOPICS:
                     driving.ready(page)
                 page.wait_for_selector("h1")
-                page.wait_for_timeout(700 if path in catalogue.ENTRIES else 2500)
+                page.wait_for_timeout(700 if path in catalogue.TOPICS else 2500)
                 file = arguments.folder / f"{re.sub(r'[^a-zA-Z0-9.]+', '-', address)[:120]}-{theme}.png"
                 page.screenshot(path=file)
                 print(file)

@@ -46,7 +46,7 @@ def mnist(components: int | None = COMPONENTS) -> Digits:
     Components make each step cheaper. Each is divided by the root of its standard deviation, so
     that the discriminator notices the fine ones too.
     """
-    from robustlab import datasets
+    from robustlab.models import datasets
 
     if components is not None and components not in range(1, 501):
         raise InputError(f"Use 1 to 500 components, or None for pixels, not {components}.")

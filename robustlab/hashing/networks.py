@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from robustlab import models
 from robustlab.errors import InputError
 from robustlab.models import digits
+from robustlab.models.digits import as_input
 
 BITS = 96
 DIGIT_WEIGHTS = "mnist-hash"
@@ -47,7 +48,7 @@ def load(kind: str) -> nn.Module:
 
 def bits(network: nn.Module, pixels: np.ndarray) -> np.ndarray:
     """The hashes (N, 96) of 8-bit images, (N, H, W) or (N, H, W, 3)."""
-    return (network(models.as_input(pixels)) > 0).numpy()
+    return (network(as_input(pixels)) > 0).numpy()
 
 
 def md5(pixels: np.ndarray) -> np.ndarray:

@@ -11,8 +11,8 @@ import numpy as np
 from msgspec import Meta
 
 from robustlab.errors import InputError
-from robustlab.homework.exercise import Problem
 from robustlab.homework.exercises import ALL
+from robustlab.stage.exercise import Problem
 
 MOST_QUESTIONS, TITLE_LENGTH = 10, 120
 LONGEST_CODE = 7000

@@ -4,7 +4,7 @@ from typing import Any
 
 from robustlab.homework.assignment import Assignment
 from robustlab.homework.exercises import ALL
-from robustlab.scenes.text import html
+from robustlab.stage.text import html
 
 
 def card(assignment: Assignment, student: str, key: str, given: str) -> dict[str, Any]:

@@ -1,19 +1,21 @@
-"""The trained classifiers. Each maps NCHW pixels in [0, 1] to logits."""
+"""The trained classifiers. Each maps NCHW pixels in [0, 1] to logits.
+
+torch is imported only when one is loaded, so that `datasets` and `weights` are cheap to use.
+"""
 
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from safetensors import safe_open
-from safetensors.torch import load_file
-from torch import nn
 
-from robustlab import weights
 from robustlab.errors import InputError
-from robustlab.models import digits
-from robustlab.models.digits import as_input as as_input
+from robustlab.models import weights
 from robustlab.paths import ASSETS
+
+if TYPE_CHECKING:
+    from torch import nn
 
 NAMES = ("mnist", "mnist-robust", "resnet18")
 
@@ -23,7 +25,7 @@ def path(name: str) -> Path:
     return ASSETS / "models" / f"{name}.safetensors"
 
 
-def load(name: str, *, folder: str | Path | None = None) -> nn.Sequential:
+def load(name: str, *, folder: str | Path | None = None) -> "nn.Sequential":
     """A copy of a trained model that is yours alone, in evaluation mode, with frozen weights.
 
     "resnet18" is read from `folder` if one is given, and is otherwise downloaded once.
@@ -35,13 +37,17 @@ def load(name: str, *, folder: str | Path | None = None) -> nn.Sequential:
 
         model = resnet.network(weights.find(folder) or weights.download())
     else:
+        from safetensors.torch import load_file
+
+        from robustlab.models import digits
+
         model = digits.network()
         model.load_state_dict(load_file(path(name)))
     return model.eval().requires_grad_(False)
 
 
 @cache
-def shared(name: str) -> nn.Sequential:
+def shared(name: str) -> "nn.Sequential":
     """The one copy that all visitors use. Never train it or change its mode."""
     return load(name)
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv2d, pad, pixel_unshuffle
 
-from robustlab import datasets
+from robustlab.models import datasets
 
 
 class FirstConv(nn.Conv2d):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from robustlab import boosting
-from robustlab.homework.exercises import boosting as exercises
+from robustlab.lessons.boosting import exercises
 
 each_seed = pytest.mark.parametrize("seed", range(5))
 

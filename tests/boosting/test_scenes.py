@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from robustlab import boosting
-from robustlab.scenes.boosting import four, training
+from robustlab.lessons.boosting import four, training
 
 
 def all_frames(scene):

@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from robustlab.homework import assignment
-from robustlab.ui import catalogue, export, prepared
+from robustlab.lessons import catalogue
+from robustlab.publish import prepared, site
 from tools import driving
 
 NAME, KEY = "Ada <i>L</i>", "attacks.linear"
@@ -92,8 +93,8 @@ def test_a_stage_downloads_as_one_file_that_presents_offline(visit, tmp_path):
 
 def test_the_exported_site_works_from_disk(page, tmp_path, monkeypatch):
     monkeypatch.setenv(prepared.FOLDER_VARIABLE, str(tmp_path / "cache"))
-    monkeypatch.setattr(catalogue, "ENTRIES", {"boosting": catalogue.ENTRIES["boosting"]})
-    *_, index = export.site(tmp_path / "site")
+    monkeypatch.setattr(catalogue, "TOPICS", {"boosting": catalogue.TOPICS["boosting"]})
+    *_, index = site.write_all(tmp_path / "site")
     page.context.set_offline(True)
     page.goto(index.as_uri())
     for view in catalogue.lesson("boosting").views:

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from robustlab.ui import catalogue
+from robustlab.lessons import catalogue
 from tools import driving
 
 CLIPPED = """() => [...document.querySelectorAll(".stage .panel, .stage .lines .body, .stage .sentence")]
@@ -31,7 +31,7 @@ MOVED_AND_REDRAWN = """async () => {
 }"""
 
 
-@pytest.mark.parametrize("path", catalogue.ENTRIES)
+@pytest.mark.parametrize("path", catalogue.TOPICS)
 def test_every_view_draws_and_fits_a_projector(page, server, path):
     page.goto(f"{server.url}/{path}")
     driving.drawn(page)
@@ -62,7 +62,7 @@ def test_every_view_draws_and_fits_a_projector(page, server, path):
 def test_the_front_page_leads_to_every_lesson(page, server):
     page.goto(server.url)
     cards = page.locator(".st-key-cards")
-    expect(cards.locator("img.preview")).to_have_count(len(catalogue.ENTRIES))
-    cards.get_by_text(catalogue.ENTRIES["attacks"].question).click()
+    expect(cards.locator("img.preview")).to_have_count(len(catalogue.TOPICS))
+    cards.get_by_text(catalogue.TOPICS["attacks"].question).click()
     driving.drawn(page)
     assert "/attacks" in page.url

@@ -5,12 +5,12 @@ import pytest
 from robustlab import InputError, gan
 from robustlab.gan import store
 from robustlab.homework.exercises import ALL
-from robustlab.scenes.gan import digits, plane, race, rates, retrain, theorem, why
-from robustlab.scenes.sweep import Sweep
+from robustlab.lessons.gan import digits, plane, race, rates, retrain, theorem, why
+from robustlab.stage.sweep import Sweep
 
 
 def frame_at(scene, value):
-    return scene.frames([scene.axis.locate(value, exact=True)])[0]
+    return scene.frames([scene.axis.locate(value)])[0]
 
 
 def test_the_race_shows_real_training_and_counts_what_flies_off():

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from robustlab.homework.exercises import ALL
-from robustlab.ui import Controls, catalogue
+from robustlab.lessons import catalogue
+from robustlab.stage import Controls
 
 each_exercise = pytest.mark.parametrize("key", ALL)
 
@@ -16,7 +17,7 @@ def pose(key, seed):
     return ALL[key].pose(np.random.default_rng(seed))
 
 
-@pytest.mark.parametrize("path", catalogue.ENTRIES)
+@pytest.mark.parametrize("path", catalogue.TOPICS)
 def test_every_lesson_has_three(path):
     assert sum(exercise.lesson == path for exercise in ALL.values()) >= 3
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import huber
 
-from robustlab.homework.exercises.losses import balance, new_loss
+from robustlab.lessons.losses.exercises import balance, new_loss
 
 
 def figures(text):

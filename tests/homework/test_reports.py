@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from robustlab import InputError, cli, numerals
+from robustlab import InputError, cli
 from robustlab.homework import assignment, report, sheet
 from robustlab.homework.assignment import Assignment
 from robustlab.homework.work import Answer, Pin, Work
+from robustlab.stage import numerals
 
 SITE = "http://localhost:8501/"
 KEYS = "attacks.linear", "attacks.step", "hashing.angle"

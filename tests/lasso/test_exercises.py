@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from robustlab import lasso
-from robustlab.homework.exercises import lasso as exercises
 from robustlab.lasso import game
+from robustlab.lessons.lasso import exercises
 
 each_seed = pytest.mark.parametrize("seed", range(10))
 

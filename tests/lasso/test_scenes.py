@@ -3,13 +3,14 @@ import pytest
 
 from robustlab import InputError, lasso
 from robustlab.files.columns import Selection
-from robustlab.scenes.lasso import checks, geometry, path
-from robustlab.scenes.lasso.settings import Settings, Source, typed_weights
-from robustlab.ui import Controls, lasso_controls
+from robustlab.lessons.lasso import checks, geometry, path
+from robustlab.lessons.lasso import controls as lasso_controls
+from robustlab.lessons.lasso.settings import Settings, Source, typed_weights
+from robustlab.stage import Controls
 
 
 def at(scene, value=None):
-    return scene.frames([scene.axis.default if value is None else scene.axis.locate(value, exact=True)])[0]
+    return scene.frames([scene.axis.default if value is None else scene.axis.locate(value)])[0]
 
 
 def own(X, y, left_out=0):

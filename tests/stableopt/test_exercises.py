@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from robustlab.homework.exercises.stableopt import jump, next_query, price_of_the_peak
+from robustlab.lessons.stableopt.exercises import jump, next_query, price_of_the_peak
 from robustlab.stableopt import Kernel, on_grid
 
 pytestmark = pytest.mark.parametrize("seed", range(10))

@@ -8,9 +8,10 @@ import pytest
 from PIL import Image
 
 from robustlab import stableopt
-from robustlab.scenes.stableopt.settings import fixed
-from robustlab.scenes.sweep import Sweep
-from robustlab.ui import Controls, catalogue
+from robustlab.lessons import catalogue
+from robustlab.lessons.stableopt.settings import fixed
+from robustlab.stage import Controls
+from robustlab.stage.sweep import Sweep
 
 
 def scene(view, **link):
@@ -20,7 +21,7 @@ def scene(view, **link):
 
 def frame(view, at, **link):
     made = scene(view, **link)
-    return made.frames([made.axis.locate(at, exact=True)])[0]
+    return made.frames([made.axis.locate(at)])[0]
 
 
 def clicks(*places):

@@ -1,0 +1,134 @@
+"""The controls that choose an image, a network and an attack."""
+
+from dataclasses import replace
+from typing import Any
+
+from robustlab import models
+from robustlab.attacks import Attack
+from robustlab.lessons.attacks.settings import METHODS, Settings
+from robustlab.lessons.attacks.subject import PHOTO_MODEL, Source, budget
+from robustlab.models import datasets, weights
+from robustlab.stage import strokes
+from robustlab.stage.controls import Controls
+
+A_THREE = strokes.decode("UPaLhKoMrRpXjcdekfqiunsumzf1X0Sw") or ()
+NETWORKS = {"mnist": "Ordinary", "mnist-robust": "Robust"}
+
+
+def network(c: Controls) -> str:
+    help = "One architecture, trained in the ordinary way or on PGD's examples."
+    return c.choice("model", "Network", NETWORKS, help=help)
+
+
+def source(c: Controls, *, networks: bool = True) -> Source:
+    kinds = {"digit": "Digit", "draw": "Draw", "photo": "Photo", "upload": "File"}
+    kind = c.choice("image", "Image", kinds, help="Digits go to an MNIST network, photographs to ResNet-18.")
+    chosen: dict[str, Any] = {}
+    if kind == "digit":
+        chosen["digit"] = digit(c)
+    elif kind == "draw":
+        chosen["strokes"] = c.sketch(
+            "drawing", "Draw a digit", default=A_THREE, help="With a mouse or a finger."
+        )
+    elif kind == "photo":
+        pictures = {name: datasets.PHOTOS / f"{name}.png" for name in datasets.photo_credits()}
+        chosen["photo"] = c.gallery(
+            "photo", "Photograph", pictures, default="paintbrushes", help="Its credit is under the picture."
+        )
+    else:
+        from robustlab.files import framing
+
+        file = c.upload(
+            "file", "Your picture", help="JPEG, PNG, WebP or HEIC, up to 50 MB and 110 megapixels."
+        )
+        chosen["pixels"] = c.read(file, framing.read)
+        guess = "digit" if framing.looks_like_digit(chosen["pixels"]) else "photo"
+        shows = {"digit": "A digit", "photo": "A photograph"}
+        c.scope("shows", file.id)
+        kind = c.choice("shows", "It shows", shows, default=guess, help="This decides which network sees it.")
+    if kind == "photo":
+        return Source(resnet(c), **chosen)
+    return Source(network(c) if networks else "mnist", **chosen)
+
+
+def resnet(c: Controls) -> str:
+    if weights.find() is None:
+        c.fetch("Downloading ResNet-18, once only", weights.download)
+    return PHOTO_MODEL
+
+
+def digit(c: Controls) -> int:
+    return c.integer("digit", "Test digit", 0, 9999, default=0, help="Its place in MNIST's test set.")
+
+
+def method(c: Controls, *allowed: str) -> str:
+    help = "FGSM takes one signed step and PGD several. PGM follows the raw gradient. Noise ignores it."
+    return c.choice("attack", "Attack", {name: METHODS[name] for name in allowed}, help=help)
+
+
+def norm(c: Controls) -> str:
+    help = "ℓ∞ bounds the change to each pixel; ℓ2 bounds the length of the whole change."
+    return c.choice("norm", "Norm", {"linf": "ℓ∞", "l2": "ℓ2"}, help=help)
+
+
+def radius(c: Controls, image: Source, norm: str, default: float | None = None) -> float:
+    stops = budget(image.is_photo, norm)
+    c.scope("eps", (image.is_photo, norm))
+    help = "How far the image may move."
+    return c.scale(
+        "eps", "ε", stops.radii[1:], default=default or stops.start / stops.per, text=stops.text, help=help
+    )
+
+
+def target(c: Controls, image: Source, default: str = "none") -> int | None:
+    options = {"none": "Any wrong class"} | {
+        str(k): name for k, name in enumerate(models.class_names(image.model))
+    }
+    c.scope("target", image.is_photo)
+    chosen = c.choice(
+        "target",
+        "Target",
+        options,
+        default=default,
+        help="The class that the attack should make the network say.",
+    )
+    return None if chosen == "none" else int(chosen)
+
+
+def steps(c: Controls, default: int) -> int:
+    return c.integer(
+        "steps", "Steps", 1, 100, default=default, help="How many gradient steps the attack takes."
+    )
+
+
+def reach(c: Controls) -> float:
+    help = "Each step is this many times ε/steps. Below 1, PGD cannot reach the edge of the ball."
+    return c.scale(
+        "reach", "PGD step size, × ε/steps", (0.25, 0.5, 1, 1.5, 2.5, 5, 10, 25), default=2.5, help=help
+    )
+
+
+def count(c: Controls, default: int) -> int:
+    return int(
+        c.scale("count", "Test digits", (50, 100, 200, 500, 1000), default=default, help="More is slower.")
+    )
+
+
+def tuned(c: Controls, image: Source, attack: Attack, *methods: str, **more: Any) -> Settings:
+    """Add the secondary controls that these methods use. The attack's own values are the defaults."""
+    if set(methods) == {"fgsm"}:
+        return Settings(image, attack, **more)
+    with c.more():
+        if {"pgd", "pgm"} & set(methods):
+            attack = replace(attack, steps=steps(c, attack.steps))
+            help = "Start from a random point of the ε-ball, not from the image."
+            start = c.toggle("random_start", "Random start", default=attack.random_start, help=help)
+            attack = replace(attack, random_start=start)
+        if "pgd" in methods:
+            more["reach"] = reach(c)
+        if "pgm" in methods:
+            stops, help = (0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e6), "The raw gradient is multiplied by this."
+            more["eta"] = c.scale("eta", "PGM step size η", stops, default=1, help=help)
+        if attack.random_start or "noise" in methods:
+            attack = replace(attack, seed=c.seed(help="Decides the noise and the random start."))
+    return Settings(image, attack, **more)

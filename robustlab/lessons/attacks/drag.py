@@ -1,0 +1,153 @@
+"""Drag ε: original + perturbation = adversarial image, and what the network makes of it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from robustlab import attacks
+from robustlab.lessons.attacks.settings import METHODS, Settings
+from robustlab.lessons.attacks.subject import Budget, Subject, budget, picture, signed
+from robustlab.stage import (
+    Bars,
+    Frame,
+    Picture,
+    Plot,
+    Scene,
+    Sign,
+    Updates,
+    abandonable,
+    images,
+    palette,
+    plots,
+)
+from robustlab.stage.scene import Download
+
+
+def scene(settings: Settings) -> Scene:
+    subject, target = Subject.load(settings.source), settings.target
+    stops = budget(subject.is_photo, settings.attack.norm)
+    attacker = "random noise" if settings.attack.method == "noise" else METHODS[settings.attack.method]
+
+    def frames(indices: Sequence[int]) -> list[Frame]:
+        radii = [stops.radii[index] for index in indices]
+        iterates = settings.at(radii).iterates(subject.model, subject.x, subject.y, radii)
+        adversarial = attacks.last(abandonable(iterates))
+        saved = torch.tensor(images.eight_bit(adversarial.numpy())) / 255
+        p = subject.probabilities(adversarial)
+        p_saved = p if torch.allclose(saved, adversarial, atol=1e-6) else subject.probabilities(saved)
+        return [frame(*parts) for parts in zip(indices, adversarial, p, saved, p_saved, strict=True)]
+
+    def frame(index: int, x: Tensor, p: Tensor, saved: Tensor, p_saved: Tensor) -> Frame:
+        eps, size = stops.radii[index], _distance(subject, x, stops)
+        classes = subject.leading(p, 6, target) if subject.is_photo else range(10)
+        nothing = f"With ε = 0 the image is unchanged, and the network says {subject.says(p)}."
+        verdict = f"At ε = {stops.text(eps)} {subject.verdict(p, target, attacker)}"
+        file_note = _about_file(
+            subject, stops, eps, saved, p_saved, changed=bool(p_saved.argmax() != p.argmax())
+        )
+        return Frame(
+            {
+                "delta": _magnified(x - subject.x[0]) | {"caption": f"{stops.symbol} = {stops.text(size)}"},
+                "result": {"image": picture(x), "caption": subject.says(p)},
+                "bars": {"bars": subject.bars(p, classes)},
+                "curve": {"now": {"x": [index], "y": [float(p[subject.y])]}},
+            },
+            verdict if eps or subject.misclassified else nothing,
+            {
+                "distance": size,
+                "answer": subject.names[int(p.argmax())],
+                "p(y)": float(p[subject.y]),
+                "fooled": subject.fooled(p, target),
+            }
+            | ({} if target is None else {"p(target)": float(p[target])}),
+            Download("result", "↓ Attacked PNG", f"adversarial-eps-{eps:.3g}.png", file_note),
+        )
+
+    loops = settings.attack.method in ("pgd", "pgm")
+    return Scene(
+        stops.axis(),
+        {
+            "original": Picture("Original x", given=True, colour=palette.CLEAN),
+            "plus": Sign("+"),
+            "delta": Picture("Perturbation Δx", given=True),
+            "equals": Sign("="),
+            "result": Picture("Adversarial x + Δx", given=True, colour=palette.ADVERSARIAL),
+            "bars": Bars("What the network says"),
+            "curve": _curve(subject, stops, target),
+        },
+        frames,
+        batch=(1 if loops else 4) if subject.is_photo else 41,
+        constant={"original": {"image": picture(subject.x[0]), "caption": subject.says(subject.clean)}},
+        overview=lambda numbers: _overview(numbers, stops, target),
+        grid=("original plus delta equals result bars", "curve curve curve curve curve bars"),
+        columns=(1, 0, 1, 0, 1, 1.35),
+        rows=(1.3, 1),
+        note=subject.note,
+    )
+
+
+def _distance(subject: Subject, x: Tensor, stops: Budget) -> float:
+    return float(attacks.NORMS[stops.norm].size(x - subject.x))
+
+
+def _magnified(delta: Tensor) -> dict[str, str]:
+    """Scaled by a whole number to fill the range, up to a cap, so that a small change still looks small."""
+    room, cap = (0.5, 128) if len(delta) == 3 else (1, 5)
+    gain = max(1, min(cap, math.floor(room / max(float(delta.abs().max()), 1e-9) + 1e-3)))
+    return {"image": signed(gain * delta / room), "title": f"Δx, magnified {gain}×"}
+
+
+def _about_file(subject: Subject, stops: Budget, eps: float, saved: Tensor, p: Tensor, changed: bool) -> str:
+    size = _distance(subject, saved, stops)
+    note = f"In the saved file: {subject.says(p).replace('**', '')}, {stops.symbol} = {stops.text(size)}"
+    note += ", just over ε." if size > eps * (1 + 1e-4) else "."
+    undone = "undoes the attack" if int(p.argmax()) == subject.y else "changes the answer"
+    return f"{note} Rounding to 8 bits {undone}." if changed else note
+
+
+def _curve(subject: Subject, stops: Budget, target: int | None) -> Plot:
+    """The axis runs over the stops, as the slider does. For photographs they are not evenly spaced."""
+    ticks = range(0, len(stops.stops), 2 if subject.is_photo else 5)
+    unit = f" in 1/{stops.per}" if stops.per > 1 else ""
+    x = plots.axis(
+        f"ε{unit}, unevenly spaced" if subject.is_photo else "ε",
+        -0.3,
+        len(stops.stops) - 0.7,
+        tickvals=list(ticks),
+        ticktext=[f"{stops.stops[tick]:g}" for tick in ticks],
+    )
+    y = plots.axis("", -0.08, 1.08, tickvals=[0, 0.5, 1], tickformat=".0%")
+    kind = "its first answer" if subject.truth is None else "the true class"
+    traces = {
+        "flip": plots.line(palette.ADVERSARIAL, width=2, dash="dot"),
+        "flip_label": plots.labels(palette.ADVERSARIAL, position="middle right"),
+        "p(y)": plots.line(
+            palette.CLEAN, f"Probability of {kind}, {subject.names[subject.y]}", **plots.DOTTED
+        ),
+        "now": plots.points(palette.INK, size=15, symbol="circle-open"),
+    }
+    traces["now"]["marker"]["line"] = {"width": 2.5}
+    if target is not None:
+        traces["p(target)"] = plots.line(palette.ADVERSARIAL, f"Target, {subject.names[target]}", dash="dash")
+    return plots.plot("", x, y, traces)
+
+
+def _overview(numbers: Mapping[int, Mapping[str, Any]], stops: Budget, target: int | None) -> Updates:
+    indices = list(range(len(stops.stops)))
+    curve = plots.series(indices, numbers, ["p(y)"] if target is None else ["p(y)", "p(target)"])
+    # A flip is known to be the first only once every smaller ε has been tried.
+    first = next((index for index in indices if index not in numbers or numbers[index]["fooled"]), None)
+    if first is not None and first in numbers:
+        words = f"  first {'flip' if target is None else 'hit'}: ε = {stops.text(stops.radii[first])}  "
+        side = "middle right" if first < 0.7 * len(indices) else "middle left"
+        curve["flip"] = {"x": [first, first], "y": [-0.08, 1.08]}
+        curve["flip_label"] = {
+            "x": [first],
+            "y": [0.72 if "right" in side else 0.25],
+            "text": [words],
+            "textposition": side,
+        }
+    return {"curve": curve}

@@ -1,0 +1,51 @@
+"""MNIST: the stored runs' samples over training, with the digit classifier's verdict."""
+
+import numpy as np
+
+from robustlab.gan import store
+from robustlab.gan.digits import COMPONENTS, CONFIDENCE
+from robustlab.lessons.gan.style import LABELS, cursor, family_colour, history, history_plot
+from robustlab.stage import Axis, Frame, Picture, Scene, images, plots, singly
+from robustlab.stage.panels import Panel
+from robustlab.stage.text import percent
+
+COLUMNS = 10
+
+
+def scene(_: None = None) -> Scene:
+    stored = store.read("mnist")
+    runs, players, steps = stored.arrays, stored.settings["players"], stored.arrays["step"].tolist()
+    keys = [f"{name}-{'flipped' if flip else 'honest'}" for name, flip in players]
+
+    def frame(stop: int) -> Frame:
+        shown, numbers, said = {"history": cursor(steps[stop], 10)}, dict[str, float](), []
+        for k, (key, (name, flip)) in enumerate(zip(keys, players, strict=True)):
+            lost = bool(runs["diverged"][stop, k])  # the classifier can be sure of such junk
+            covered, quality = (runs[field][stop, k].item() * (not lost) for field in ("covered", "quality"))
+            sheet = np.block([list(row) for row in runs["pictures"][stop, k].reshape(-1, COLUMNS, 28, 28)])
+            verdict = f"**{covered} of 10** digits, {percent(quality)} recognised"
+            shown[key] = {"image": images.png(sheet / 255), "caption": "**diverged**" if lost else verdict}
+            numbers |= {f"{key} covered": covered, f"{key} quality": quality, f"{key} diverged": lost}
+            numbers |= {f"{key} digit {d}": int(count) for d, count in enumerate(runs["counts"][stop, k])}
+            if flip:
+                who = "the standard GAN" if name == "log" else LABELS[name]
+                said.append(f"{who} has **diverged**" if lost else f"{who} draws {verdict}")
+        return Frame(shown, f"At step {steps[stop]:,} with p = {store.FLIP}, {'; '.join(said)}.", numbers)
+
+    panels: dict[str, Panel] = {}
+    lines = {}
+    for key, (name, flip) in zip(keys, players, strict=True):
+        colour = family_colour(name)
+        panels[key] = Picture(f"{LABELS[name]}, p = {flip:g}", colour=colour)
+        lines[key] = plots.line(colour, f"{name}, p = {flip:g}", dash="solid" if flip else "dot")
+    panels["history"] = history_plot(lines, 10, steps, ("digits drawn", "recognised"))
+    return Scene(
+        Axis.over("step", "step", steps, start=steps[-1], text="{:,.0f}".format),
+        panels,
+        frames=singly(frame),
+        overview=lambda numbers: {"history": history(keys, steps, numbers)},
+        grid=[" ".join([*row, "history"]) for row in (keys[:2], keys[2:])],
+        columns=(1, 1, 0.8),
+        note=f"Stored runs from one seed, on {COMPONENTS} principal components and with our logit penalty; samples are "
+        f"not picked. Recognised: our classifier is over {CONFIDENCE:.0%} sure. A diverged run scores 0.",
+    )

@@ -1,0 +1,69 @@
+"""How the lesson names and draws each GAN, and the chart of its scores over training."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from robustlab import gan
+from robustlab.stage import Plot, palette, plots
+from robustlab.stage.panels import Trace
+from robustlab.stage.scene import Numbers
+
+
+class Style(NamedTuple):
+    colour: str
+    dash: str
+    symbol: str
+
+
+STYLES = {
+    "log": Style(palette.BASELINE, "dash", "x"),
+    "linear": Style(palette.ROBUST, "solid", "circle"),
+    "tanh": Style(palette.TEAL, "dot", "square"),
+    "erf": Style(palette.VIOLET, "dashdot", "diamond"),
+    "piece": Style(palette.GOLD, "longdash", "triangle-up"),
+    "piece2": Style(palette.CLEAN, "longdashdot", "triangle-down"),
+    "wasserstein": Style(palette.INK, "solid", "star"),
+    "nonsaturating": Style(palette.MUTED, "dot", "circle-open"),
+}
+LABELS = {name: transform.label for name, transform in gan.TRANSFORMS.items()}
+
+
+def family_colour(name: str) -> str:
+    """For samples, and wherever only two GANs are compared: standard, robust, or neither."""
+    return {"log": palette.BASELINE, "nonsaturating": palette.GOLD}.get(name, palette.ROBUST)
+
+
+def clipping(clip: float | None) -> str:
+    return f"clipping at {clip:g}" if clip else "no clipping"
+
+
+def history_plot(lines: Mapping[str, Trace], modes: int, steps: Sequence[int], titles: Sequence[str]) -> Plot:
+    """Modes covered above sample quality. Fill it with `history`, and mark a step with `cursor`."""
+    traces = {"cursor": plots.line(palette.MUTED, width=1.5, given=True)}
+    traces["cursor2"] = traces["cursor"] | {"yaxis": "y2"}
+    for key, line in lines.items():
+        traces[f"{key}-quality"] = line
+        traces[f"{key}-covered"] = line | {"yaxis": "y2", "meta": {}}
+    ticks = {"tickvals": [10, 100, 1000, 10_000], "ticktext": ["10", "100", "1k", "10k"]}
+    return plots.plot(
+        "",
+        plots.axis("step", 0.9 * steps[1], 1.1 * steps[-1], log=True, **ticks),
+        plots.axis(titles[1], -0.05, 1.05, domain=[0, 0.46], tickformat=".0%", dtick=0.5),
+        traces,
+        yaxis2=plots.axis(titles[0], -0.4, modes + 0.4, domain=[0.54, 1], tickvals=[0, modes // 2, modes]),
+    )
+
+
+def history(keys: Sequence[str], steps: Sequence[int], numbers: Mapping[int, Numbers]) -> dict[str, Any]:
+    """The curves so far, from frames whose numbers include "<key> covered" and "<key> quality"."""
+    stops = [stop for stop in numbers if steps[stop] > 0]
+    return {
+        f"{key}-{what}": {"x": [steps[i] for i in stops], "y": [numbers[i][f"{key} {what}"] for i in stops]}
+        for key in keys
+        for what in ("covered", "quality")
+    }
+
+
+def cursor(step: int, modes: int) -> dict[str, Any]:
+    x = [step or None] * 2  # step 0 has no place on a log axis
+    return {"cursor": {"x": x, "y": [0, 1]}, "cursor2": {"x": x, "y": [0, modes]}}

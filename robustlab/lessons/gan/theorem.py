@@ -1,0 +1,71 @@
+"""The theorem: the generator's exact objective when the data are a fair coin."""
+
+import numpy as np
+
+from robustlab import gan
+from robustlab.gan.transforms import sigmoid
+from robustlab.lessons.gan.style import LABELS
+from robustlab.lessons.gan.why import FLIPS
+from robustlab.stage import Frame, Plot, Scene, palette, plots, singly
+from robustlab.stage.text import number
+
+# The fall to −∞ is as slow as p · log q, so q goes to 1e-300 for it to show at every p.
+_HALF = np.r_[np.linspace(0.05, 7, 50), np.geomspace(8, 690, 10)]
+_LOGITS = np.r_[-_HALF[::-1], 0, _HALF]
+Q = sigmoid(np.column_stack([_LOGITS, -_LOGITS]))
+TRUTH = len(_HALF)
+
+
+def _curve(transform: str, p: float) -> np.ndarray:
+    return gan.objective(transform, p, [0.5, 0.5], Q)
+
+
+def _plot(transform: str, colour: str, low: float, high: float) -> Plot:
+    return plots.plot(
+        LABELS[transform],
+        plots.axis("the generator's chance of heads, q", -0.03, 1.03, dtick=0.25),
+        plots.axis("objective J (lower is better)", low, high),
+        {
+            "honest": plots.line(
+                palette.MUTED, "p = 0", Q[:, 0], _curve(transform, 0), dash="dot", given=True
+            ),
+            "attacked": plots.line(colour, "with flips", width=4),
+            "truth": plots.points(palette.TRUTH, "the truth, q = ½", size=15, symbol="star"),
+        },
+    )
+
+
+def scene(transform: str) -> Scene:
+    top = _curve(transform, 0)[0]
+
+    def frame(p: float) -> Frame:
+        log, symmetric = _curve("log", p), _curve(transform, p)
+        if log.argmin() == TRUTH:
+            said = "the truth is the **global minimum**"
+        elif log[TRUTH + 1] > log[TRUTH]:
+            said = "the truth is **only a local minimum**, and J falls to −∞ at both ends"
+        else:
+            said = "the truth is **a maximum**, and J falls to −∞ at both ends"
+        return Frame(
+            {
+                key: {"attacked": {"x": Q[:, 0], "y": J}, "truth": {"x": [0.5], "y": [J[TRUTH]]}}
+                for key, J in (("log", log), ("symmetric", symmetric))
+            },
+            f"At p = {p:.2f}, with log, {said}. With {LABELS[transform]}, J is {number(symmetric[0] / top, 2)} "
+            f"times what it was, and its minimum is at **q = {Q[symmetric.argmin(), 0]:g}**.",
+            {
+                f"{name} J at q = {q}": float(gan.objective(name, p, [0.5, 0.5], [q, 1 - q]))
+                for name in ("log", transform)
+                for q in (0.5, 0.9, 0.99)
+            },
+        )
+
+    return Scene(
+        FLIPS,
+        {
+            "log": _plot("log", palette.BASELINE, -1.9, -0.9),
+            "symmetric": _plot(transform, palette.ROBUST, -0.08 * top, 1.08 * top),
+        },
+        frames=singly(lambda stop: frame(FLIPS.values[stop])),
+        note="No networks and no training: the discriminator is the best possible one for each q.",
+    )

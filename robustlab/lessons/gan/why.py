@@ -1,0 +1,95 @@
+"""Why symmetry helps: f beside its mirror image, and the feedback that the generator can expect."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from robustlab import gan
+from robustlab.lessons.gan.style import LABELS
+from robustlab.stage import Axis, Frame, Line, Lines, Scene, palette, plots, singly
+from robustlab.stage.text import number
+
+FLIPS = Axis.over("p", "p", np.arange(50) / 100, start=0.3, text="{:.2f}".format)
+SCORES = np.array([1e-6, 1e-4, *np.linspace(0, 1, 201)[1:-1], 1 - 1e-4, 1 - 1e-6])
+
+
+@dataclass(frozen=True)
+class Settings:
+    transform: str = "linear"
+    skew: float = 0
+
+
+def reversal(feedback: np.ndarray) -> float:
+    """The score below which the expected feedback is negative, or 0."""
+    if not (feedback < 0).any():
+        return 0
+    last = np.flatnonzero(feedback < 0)[-1]
+    return float(np.interp(0, feedback[last : last + 2], SCORES[last : last + 2]))
+
+
+def _checklist(f: gan.Transform) -> list[Line]:
+    found = gan.conditions(f)
+    gap = "" if found.symmetric else f"off by up to {number(found.asymmetry, 2)}"
+    return [
+        Line("strictly increasing", "ok" if found.increasing else "fail"),
+        Line("differentiable", "ok" if found.differentiable else "fail"),
+        Line("f(a) = −f(1 − a)", "ok" if found.symmetric else "fail", gap),
+    ]
+
+
+def scene(settings: Settings) -> Scene:
+    chosen = gan.skewed(settings.transform, settings.skew)
+    both = {"log": (gan.TRANSFORMS["log"], palette.BASELINE), "chosen": (chosen, palette.ROBUST)}
+    shapes, curves = {}, {"zero": plots.line(palette.MUTED, "", [0, 1], [0, 0], width=1, given=True)}
+    for key, (f, colour) in both.items():
+        values = f(SCORES)
+        shapes[key] = plots.line(colour, f.label, SCORES, values, given=True)
+        shapes[f"{key}-mirror"] = plots.line(
+            colour, "", SCORES, -values[::-1], dash="dot", width=6, given=True
+        )
+        curves[f"{key}-reversed"] = plots.area(palette.ADVERSARIAL, "reversed" * (key == "log"))
+        curves[key] = plots.line(colour, f.label, dash="dash" if key == "log" else "solid")
+
+    def frame(p: float) -> Frame:
+        shown, below, said = {}, {}, {}
+        for key, (f, _) in both.items():
+            push = gan.expected_feedback(f, p, SCORES)
+            end = below[key] = reversal(push)
+            shown[key] = {"x": SCORES.astype(np.float32), "y": push.astype(np.float32)}
+            shown[f"{key}-reversed"] = {
+                "x": np.r_[0, SCORES[push < 0], end],
+                "y": np.r_[0, push[push < 0], 0],
+            }
+            said[key] = f"**reverses** where D < {number(end, 2)}" if end else "**never reverses**"
+        return Frame(
+            {"feedback": shown},
+            f"At p = {p:.2f} the standard GAN's feedback {said['log']}"
+            + (": the worst fakes are told to get worse. " if below["log"] else ". ")
+            + f"With {chosen.label} it {said['chosen']}.",
+            {"log reverses below": below["log"], "chosen f reverses below": below["chosen"]},
+        )
+
+    return Scene(
+        FLIPS,
+        {
+            "shape": plots.plot(
+                "f, and its mirror −f(1 − a) dotted",
+                plots.axis("score a", 0, 1),
+                plots.axis("", -1.5, 1.5),
+                shapes,
+            ),
+            "feedback": plots.plot(
+                "The generator's expected feedback",
+                plots.axis("honest score D of a fake", 0, 1),
+                plots.axis("push towards real", -0.5, 0.75, dtick=0.25),
+                curves,
+            ),
+            "log": Lines(LABELS["log"]),
+            "chosen": Lines(chosen.label),
+        },
+        frames=singly(lambda stop: frame(FLIPS.values[stop])),
+        constant={key: {"lines": _checklist(f)} for key, (f, _) in both.items()},
+        grid=("shape feedback log", "shape feedback chosen"),
+        columns=(1, 1.2, 0.6),
+        note="The conditions are checked numerically, at scores from 0.001 to 0.999.",
+    )

@@ -1,0 +1,90 @@
+"""Drag η: Huber's loss and fit, from the absolute to the squared."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from robustlab import regression
+from robustlab.lessons.losses import drawing
+from robustlab.lessons.losses.drawing import Scatter, curve, xy
+from robustlab.lessons.losses.sample import Sample
+from robustlab.lessons.losses.settings import Settings
+from robustlab.regression.losses import HUBER
+from robustlab.stage import Axis, Frame, Scene, palette, plots
+from robustlab.stage.text import number
+
+
+def scene(settings: Settings) -> Scene:
+    sample = Sample(settings.source)
+    X, y, bad = sample.contaminated(settings.kind).at(settings.eps)
+    problem = sample.prepare(X, y)
+    ends = {loss: regression.sweep(problem, loss)[0] for loss in ("squared", "absolute")}
+    # From the largest residual of least squares up, Huber's fit is least squares.
+    edge = 1.2 * max(float(np.abs(y - ends["squared"].predict(X)).max()), sample.noise)
+    stops = np.array([float(f"{eta:.3g}") for eta in np.geomspace(sample.noise / 20, edge, 61)])
+    scatter = Scatter(sample, X[sample.shown, 0], y[sample.shown])
+
+    def frames(indices: Sequence[int]) -> list[Frame]:
+        etas = stops[list(indices)]
+        return list(map(frame, etas.tolist(), regression.sweep(problem, threshold=etas)))
+
+    def frame(eta: float, fit: regression.Fit) -> Frame:
+        inside = int((np.abs(y - fit.predict(X)) <= eta).sum())
+        gaps = {loss: drawing.distance(fit, other, X) for loss, other in ends.items()}
+        (left, right), (low, high) = scatter.x, fit.predict(scatter.x) if sample.simple else scatter.y
+        knee = min(eta, edge)
+        t = np.r_[-edge, np.linspace(-knee, knee, 31), edge]
+        verdict = (
+            "Huber's fit **is least squares**."
+            if inside == len(y)
+            else f"Huber's fit is **{number(gaps['absolute'], 2)}** from the absolute fit "
+            f"and **{number(gaps['squared'], 2)}** from least squares."
+        )
+        return Frame(
+            {
+                "fit": {
+                    "band": xy([left, right, right, left], [low - eta, high - eta, high + eta, low + eta]),
+                    "huber": scatter.fit(fit, X, y),
+                },
+                "curves": {
+                    "huber_loss": xy(t, HUBER.rho(t / edge, eta / edge) / HUBER.rho(np.array(1), eta / edge)),
+                    "huber_pull": xy(t, HUBER.influence(t, eta) / knee),
+                    "band_pull": xy([-knee, knee, knee, -knee], [-2, -2, 2, 2]),
+                },
+            },
+            f"At η = {number(eta)} the band holds {inside:,} of the {len(y):,} points. {verdict}"
+            + drawing.caveat({"huber": fit}),
+            {"within η": inside, **{f"distance from {loss}": gap for loss, gap in gaps.items()}}
+            | dict(drawing.coefficients({"huber": fit})),
+        )
+
+    traces = {"band": plots.area(palette.ROBUST, "±η")} | scatter.data_traces("bad" * bool(bad.any()))
+    traces |= scatter.fit_traces(settings.losses)
+    still = {name: part for name, part in scatter.frame(X, y, bad, ends).items() if name in traces}
+    u = np.r_[np.linspace(-1, -1e-9, 30), np.linspace(1e-9, 1, 30)]
+    curves = drawing.stacked(
+        "The losses, each scaled to 1 at the edge",
+        plots.axis("residual t", -edge, edge),
+        (-0.06, 1.06),
+        (-1.2, 1.2),
+        {
+            "squared": curve("squared", edge * u, u**2, given=True),
+            "absolute": curve("absolute", edge * u, np.abs(u), given=True),
+            "huber": curve("huber", given=True),
+        },
+        {
+            "band": plots.area(palette.ROBUST, given=True),
+            "squared": curve("squared", edge * u, u, given=True),
+            "absolute": curve("absolute", edge * u, np.sign(u), given=True),
+            "huber": curve("huber", given=True),
+        },
+    )
+    return Scene(
+        Axis.over("eta", "η", stops, start=np.sqrt(2 * sample.noise * edge), text=number),
+        {"fit": scatter.plot(traces), "curves": curves},
+        frames,
+        batch=4 * sample.batch,
+        constant={"fit": still},
+        columns=(1.4, 1),
+        note=sample.note(),
+    )

@@ -1,0 +1,140 @@
+"""The controls of the StableOpt lesson's views."""
+
+from dataclasses import replace
+
+from robustlab.lessons.stableopt.settings import Settings
+from robustlab.lessons.stableopt.variations import VARIATIONS
+from robustlab.stableopt import METHODS, Kernel
+from robustlab.stableopt.examples import LINE_KERNEL, PLANE_KERNEL, ROBOT_KERNEL
+from robustlab.stage.controls import Controls
+
+DRAW = {"draw": "A draw from the GP"}
+CURVES = {
+    "two-peaks": "Two peaks",
+    "three-peaks": "Three peaks",
+    "cliff": "A cliff",
+    "constant": "Constant",
+} | DRAW
+SURFACES = {"polynomial": "The paper's polynomial", "two-hills": "Two hills"} | DRAW
+
+
+def _function(c: Controls, options: dict[str, str], default: str | None = None) -> str:
+    return c.choice(
+        "function",
+        "Test function",
+        options,
+        default=default,
+        help="A draw depends on the kernel and the seed.",
+    )
+
+
+def _eps(c: Controls, default: float) -> float:
+    stops = [*(step / 20 for step in range(41)), 2.5, 3, 5, 12]
+    return c.scale("eps", "ε", stops, default=default, help="How far the adversary may move you.")
+
+
+def _beta(c: Controls) -> float:
+    return c.slider(
+        "beta", "β", 0, 16, step=0.25, default=4, help="The bounds are μ ± √β σ. More explores more."
+    )
+
+
+def _noise(c: Controls) -> float:
+    stops = 0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 3
+    return c.scale("noise", "Noise", stops, default=0.1, help="The standard deviation of an observation.")
+
+
+def _kernel(c: Controls, usual: Kernel) -> Kernel:
+    name = c.choice(
+        "kernel", "Kernel", {"rbf": "RBF", "matern": "Matérn"}, help="Matérn (5/2) expects a rougher f."
+    )
+    length = c.slider(
+        "length",
+        "Length scale",
+        0.1,
+        4,
+        step=0.05,
+        default=usual.length_scale,
+        help="How far an observation informs.",
+    )
+    return replace(usual, name=name, length_scale=length)
+
+
+def _seed(c: Controls) -> int:
+    return c.seed(help="Sets the starting points, the noise and a drawn function.")
+
+
+def _truth(c: Controls) -> bool:
+    return c.toggle(
+        "truth", "Show the true function", default=True, help="Off, you see only what the optimiser sees."
+    )
+
+
+def _run(c: Controls, settings: Settings, most_rounds: int) -> Settings:
+    """The settings of the optimiser, whose defaults are those in `settings`."""
+    rounds = c.integer("rounds", "Rounds", 1, most_rounds, default=settings.rounds, help="One query in each.")
+    beta, noise = _beta(c), _noise(c)
+    with c.more():
+        kernel, seed = _kernel(c, settings.kernel), _seed(c)
+    return replace(settings, rounds=rounds, beta=beta, noise=noise, kernel=kernel, seed=seed)
+
+
+def steps(c: Controls) -> Settings:
+    return _run(c, Settings(_function(c, CURVES), truth=_truth(c), eps=_eps(c, 0.8)), 60)
+
+
+def worst_case(c: Controls) -> Settings:
+    function = _function(c, CURVES)
+    if function != "draw":
+        return Settings(function)
+    return Settings(function, kernel=_kernel(c, LINE_KERNEL), seed=_seed(c))
+
+
+def _on_the_plane(c: Controls) -> Settings:
+    return Settings(_function(c, SURFACES), _eps(c, 0.5), PLANE_KERNEL, rounds=100)
+
+
+def plane(c: Controls) -> Settings:
+    method = c.choice("method", "Method", METHODS, help="The regret view's maths gives each one's rules.")
+    return _run(c, replace(_on_the_plane(c), method=method), 200)
+
+
+def regret(c: Controls) -> Settings:
+    settings = _on_the_plane(c)
+    seeds = c.integer(
+        "seeds", "Seeds", 20, 100, default=20, help="How many runs of each method, from the seed up."
+    )
+    return _run(c, replace(settings, seeds=seeds), 200)
+
+
+def variations(c: Controls) -> Settings:
+    variation = c.choice("variation", "Variation", VARIATIONS, help="What the minimum is taken over.")
+    settings = Settings(variation, truth=_truth(c))
+    if variation != "groups":
+        settings = replace(settings, kernel=ROBOT_KERNEL, rounds=30)
+    if variation == "estimate":
+        estimate = c.slider(
+            "estimate", "Estimated load", 0, 6, step=0.25, default=2, help="The estimate of θ, in kg."
+        )
+        error = c.slider(
+            "error", "ε", 0, 6, step=0.25, default=1.25, help="How wrong the estimate may be, in kg."
+        )
+        settings = replace(settings, estimate=estimate, eps=error)
+    return _run(c, settings, 60)
+
+
+def game(c: Controls) -> Settings:
+    function, seed, eps = _function(c, CURVES, "draw"), _seed(c), _eps(c, 0.8)
+    budget = c.integer(
+        "budget", "Budget", 1, 30, default=10, help="Queries for you, and as many for StableOpt."
+    )
+    with c.more():
+        settings = Settings(function, eps, _kernel(c, LINE_KERNEL), _noise(c), rounds=budget, seed=seed)
+    clicks = c.clicks(
+        "clicks",
+        "Your clicks",
+        scope=settings,
+        only_x=True,
+        help="Only x counts. A new setting starts a new game.",
+    )
+    return replace(settings, clicks=tuple(click.x for click in clicks))

@@ -1,0 +1,96 @@
+"""The 2-D benchmark, round by round: the truth, the posterior mean and the uncertainty."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from robustlab.lessons.stableopt import drawing
+from robustlab.lessons.stableopt.drawing import Observations, Shown, marker, placed, relief, shares, xy
+from robustlab.lessons.stableopt.settings import Settings, fixed
+from robustlab.stableopt import METHODS, Round
+from robustlab.stage import Axis, Frame, Scene, abandonable, palette, plots, singly
+from robustlab.stage.text import number
+
+CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 49))
+
+
+def scene(settings: Settings) -> Scene:
+    problem, name = settings.surface(), METHODS[settings.method]
+    f, peak = problem.f, int(problem.f.argmax())
+    # The deepest valleys share one colour, which leaves more colours to tell the hills apart.
+    heights = float(np.quantile(f, 0.1)), float(f.max())
+    doubts = problem.kernel.sd / 1000, problem.kernel.sd
+    kept = []
+
+    def remembered() -> Iterator[Round]:
+        """Whole posteriors are too large to keep for every round."""
+        for step in abandonable(settings.play(problem, settings.method)):
+            doubt = shares(np.log(np.maximum(step.after.sd, doubts[0])), tuple(np.log(doubts)))
+            kept.append((step.candidate, step.query, step.reported, shares(step.after.mean, heights), doubt))
+            yield step
+
+    seen = Observations.of(problem, settings.seed, remembered())
+
+    def ball(centre: int) -> Shown:
+        rim = complex(*problem.points[centre]) + settings.eps * CIRCLE
+        return xy(rim.real, rim.imag)
+
+    def where(point: int) -> str:
+        return "({}, {})".format(*map(fixed, problem.points[point]))
+
+    def frame(t: int) -> Frame:
+        candidate, query, reported, mean, doubt = kept[t]
+        points, y = seen.after(t + 1)
+        regret, asked = problem.regret(reported), placed(problem, query)
+        return Frame(
+            {
+                "truth": {"ball": ball(reported), "report": placed(problem, reported)},
+                "mean": {
+                    "image": relief(problem, mean),
+                    "seen": placed(problem, np.unique(points)),
+                    "ball": ball(candidate),
+                    "query": asked,
+                },
+                "doubt": {"image": relief(problem, doubt, drawing.VIOLET), "query": asked},
+            },
+            f"In round {t + 1}, {name} queries {where(query)}, sees {fixed(y[-1])} and reports "
+            f"**{where(reported)}**. There f is {fixed(f[reported])}, and {fixed(problem.g[reported])} at worst. "
+            f"The best worst case is {fixed(problem.g.max())}, so the **ε-regret is {fixed(regret)}**.",
+            {"y": y[-1], "regret": regret, "reported": problem.points[reported].tolist()},
+        )
+
+    colour = palette.ROBUST if settings.method == "stableopt" else palette.BASELINE
+    ring = {"color": palette.INK, "size": 24, "symbol": "circle-open", "line": {"width": 2.5}}
+    optimum = plots.points(palette.INK, "robust optimum", **placed(problem, problem.optimum), marker=ring)
+    panels = {
+        "truth": (
+            "The true f",
+            {
+                "peak": marker(palette.INK, "peak", "triangle-up", 13, **placed(problem, peak)),
+                "optimum": optimum,
+                "ball": plots.line(colour, width=3),
+                "report": marker(colour, "report", "star", 19),
+            },
+        ),
+        "mean": (
+            "Posterior mean μ",
+            {
+                "seen": plots.points(palette.INK, "observed", size=5, cliponaxis=False, given=True),
+                "ball": plots.line(palette.ADVERSARIAL, "ε-ball", width=3),
+                "query": marker(palette.ADVERSARIAL, "query", "x"),
+            },
+        ),
+        "doubt": ("Uncertainty σ", {"query": marker(palette.ADVERSARIAL, "query", "x")}),
+    }
+    return Scene(
+        Axis.over("round", "round", range(1, settings.rounds + 1), start=settings.rounds),
+        {
+            key: drawing.map_plot(title, problem, traces, ("x", "y"), square=True)
+            for key, (title, traces) in panels.items()
+        },
+        frames=singly(frame),
+        batch=25,
+        constant={"truth": {"image": relief(problem, shares(f, heights))}},
+        note=f"Blue strengthens as f rises from {number(heights[0])} to {number(heights[1])}; violet as σ "
+        f"rises from {number(doubts[0])} to {number(doubts[1])}, on a log scale.",
+    )

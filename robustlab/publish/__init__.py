@@ -1,0 +1,1 @@
+"""Views away from the app: computed ahead, or written as a site."""

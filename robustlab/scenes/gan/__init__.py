@@ -1,1 +1,0 @@
-"""The GAN lesson's views."""

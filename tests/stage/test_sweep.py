@@ -1,0 +1,61 @@
+import csv
+import threading
+from contextvars import copy_context
+
+import orjson
+import pytest
+
+from robustlab.stage import Axis, Bar, Bars, Batch, Frame, Scene, abandonable
+from robustlab.stage.scene import GIVEN_UP, Abandoned
+from robustlab.stage.sweep import Sweep
+from robustlab.stage.table import table
+
+AXIS = Axis.over("t", "t", range(10), start=3)
+
+
+def frame(stop):
+    return Frame({"bars": {"bars": [Bar("=cmd()", stop / 10, "")]}}, f"stop {stop}", {"square": stop**2})
+
+
+def sweep(**work):
+    return Sweep(Scene(AXIS, {"bars": Bars("Bars")}, **work))
+
+
+def test_the_selected_stop_comes_first_then_its_neighbours_and_each_only_once():
+    asked = []
+    run = sweep(frames=lambda stops: asked.append(stops) or [frame(stop) for stop in stops], batch=2)
+    assert asked == []
+    for thumb in 7, 7, 0:
+        run.advance(thumb)
+    assert asked == [[7], [6, 8], [0, 1]]
+    assert set(orjson.loads(run.news(since=2))["frames"]) == {"0", "1"}
+    run.finish()
+    assert sorted(stop for stops in asked for stop in stops) == list(range(10))
+
+
+def test_a_stream_may_improve_a_frame():
+    run = sweep(stream=lambda: iter([Batch({0: frame(1)}), Batch({0: frame(2)})])).finish()
+    assert orjson.loads(run.news(since=1))["frames"]["0"]["sentence"] == "stop 2"
+
+
+def test_abandoned_stops_can_be_computed_later_and_streams_are_never_cut():
+    by_stop = sweep(frames=lambda stops: [frame(stop) for stop in abandonable(stops)])
+    in_order = sweep(stream=lambda: (Batch({stop: frame(stop)}) for stop in abandonable(range(10))))
+    context, event = copy_context(), threading.Event()
+    event.set()
+    context.run(GIVEN_UP.set, event)
+    with pytest.raises(Abandoned):
+        context.run(by_stop.advance, 0)
+    context.run(in_order.advance, 0)
+    assert len(by_stop.finish().frames) == len(in_order.finish().frames) == 10
+
+
+def test_a_link_lands_on_the_nearest_stop_within_range():
+    assert [AXIS.locate(value) for value in (4.2, 9, 0, 11, -1, None)] == [4, 9, 0, None, None, None]
+
+
+def test_the_numbers_follow_the_stop_and_text_stays_text():
+    rows = list(
+        csv.reader(table(sweep(frames=lambda stops: list(map(frame, stops))).finish(), 4).splitlines())
+    )
+    assert ["", "square", "", "16"] in rows and ["Bars", "'=cmd()", "", "0.4"] in rows
