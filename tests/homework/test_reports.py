@@ -1,6 +1,5 @@
 import csv
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -81,24 +80,6 @@ def test_any_text_comes_back_from_a_report_and_stays_text_in_it(student, text):
     assert (
         page.count("<script") == page.count("</script") == page.count("<img") == 1 and "<b>this" not in page
     )
-
-
-def test_a_report_of_format_1_opens_and_is_marked_as_it_was(capsysbinary):
-    """Students keep these files. A change that fails this needs a new format, or a new exercise key."""
-    file = Path(__file__).with_name("format-1.html")
-    old = report.read(file.read_bytes())
-    assert old.pins[0].remark == "So little is enough." and assignment.read(old.assignment).fold_proofs
-    rows = check(capsysbinary, file)[0]
-    assert rows["total"]["score"] == rows["total"]["out_of"] == "24"
-    assert "The sign." in [row["given"] for row in rows.values()]
-
-
-def test_a_practice_report_of_format_1_opens_and_is_marked_as_it_was(tmp_path, capsysbinary):
-    data = (
-        '{"format":1,"student":"Ada","assignment":"","answers":{"hashing.angle":{"given":"21.0"}},"pins":[]}'
-    )
-    (tmp_path / "old.html").write_text(f'<script id="robustlab-work" type="application/json">{data}</script>')
-    assert check(capsysbinary, tmp_path / "old.html")[0]["total"]["score"] == "1"
 
 
 @pytest.mark.parametrize(

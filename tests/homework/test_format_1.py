@@ -1,0 +1,59 @@
+"""What students and instructors hold from the first release. The files in format_1/ were written by it.
+
+A change that fails here needs a migration, or a new key for the exercise. Never write the files again.
+"""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from robustlab import cli
+from robustlab.homework import assignment, report
+from robustlab.stage import numerals
+
+FOLDER = Path(__file__).with_name("format_1")
+POSED = json.loads((FOLDER / "posed.json").read_text("utf-8"))
+LINK = (FOLDER / "link.txt").read_text("utf-8")
+
+
+def sheet(capsysbinary, *words):
+    cli.main(["check", *map(str, words)])
+    rows = csv.DictReader(capsysbinary.readouterr().out.decode("utf-8-sig").splitlines(keepends=True))
+    return list(rows)
+
+
+@pytest.mark.parametrize("key", POSED[0]["posed"])
+def test_each_student_keeps_the_same_numbers_and_marks(key):
+    for case in POSED:
+        then, now = case["posed"][key], assignment.read(case["assignment"]).pose(key, case["student"])
+        count = len(then["answer"].split())
+        before = numerals.parse_several(then["answer"], count)
+        assert numerals.parse_several(now.answer, count) == pytest.approx(before, rel=1e-4)
+        assert now.mark(then["answer"]).correct
+        assert not any(now.mark(wrong).correct for wrong in then["wrong"])
+
+
+def test_a_report_on_every_exercise_keeps_full_marks(capsysbinary):
+    *rows, total = sheet(capsysbinary, FOLDER / "every-exercise.html")
+    assert total["score"] == total["out_of"] == "24"
+    assert "The sign." in [row["given"] for row in rows]
+
+
+def test_a_report_keeps_its_words_its_pin_and_its_marks_under_its_link(capsysbinary):
+    rows = sheet(capsysbinary, "--assignment", LINK, FOLDER / "week-3.html")
+    assert [row["score"] for row in rows] == ["1", "0", "0", "", "", "1"] and rows[-1]["out_of"] == "3"
+    assert [row["given"] for row in rows[3:5]] == ["The sign.\nAnd the size.", "Yes."]
+    work = report.read((FOLDER / "week-3.html").read_bytes())
+    assert work.answers["attacks.step"].prediction == "A guess."
+    assert [pin.remark for pin in work.pins] == ["So little is enough."]
+    assert assignment.read(LINK).fold_proofs
+
+
+def test_a_practice_report_keeps_its_mark(tmp_path, capsysbinary):
+    data = (
+        '{"format":1,"student":"Ada","assignment":"","answers":{"hashing.angle":{"given":"21.0"}},"pins":[]}'
+    )
+    (tmp_path / "old.html").write_text(f'<script id="robustlab-work" type="application/json">{data}</script>')
+    assert sheet(capsysbinary, tmp_path / "old.html")[-1]["score"] == "1"
