@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-from sklearn.linear_model import Lasso, lars_path, lasso_path
+from sklearn.linear_model import Lasso
 
 from benchmarks.timing import Row, race, seconds
 from robustlab import lasso
@@ -22,15 +22,6 @@ ACCURACY = 1e-6
 def per_stop(data: lasso.Dataset, alphas: Array, tol: float) -> Array:
     model = Lasso(fit_intercept=False, warm_start=True, tol=tol, max_iter=10**6)
     return np.array([model.set_params(alpha=alpha).fit(data.X, data.y).coef_.copy() for alpha in alphas])
-
-
-def descent_path(data: lasso.Dataset, alphas: Array, tol: float) -> Array:
-    return lasso_path(data.X, data.y, alphas=alphas, tol=tol, max_iter=10**6)[1].T
-
-
-def angle_path(data: lasso.Dataset, alphas: Array) -> Array:
-    knots, _, coef = lars_path(data.X, data.y, Gram="auto", method="lasso", alpha_min=alphas[-1])
-    return np.array([np.interp(-alphas, -knots, row) for row in coef]).T
 
 
 def accurate(data: lasso.Dataset, exact: lasso.Path, coef: Array) -> bool:
@@ -53,10 +44,6 @@ def races(name: str, data: lasso.Dataset, smallest: float = 0.01) -> Iterator[Ro
     job = f"Lasso path, {STOPS} stops, {name}"
     each = loosest(data, exact, partial(per_stop, data, alphas))
     yield race(job, ours, {"scikit-learn's Lasso per stop, warm-started": each}, target=3)
-    whole = {"scikit-learn's lasso_path": loosest(data, exact, partial(descent_path, data, alphas))}
-    if accurate(data, exact, angle_path(data, alphas)):
-        whole["scikit-learn's lars_path"] = partial(angle_path, data, alphas)
-    yield race(f"{job}, against whole-path routines", ours, whole, target=3, repeats=7)
 
 
 def growth() -> Row:

@@ -1,7 +1,7 @@
 """The Lasso as robust regression: the geometry, the proof, ways to break it, and the path."""
 
 from robustlab import lasso
-from robustlab.lasso import game, solver
+from robustlab.lasso import game, signs, solver
 from robustlab.lasso.claims import Claim
 from robustlab.lasso.proof import Proof
 from robustlab.lessons.lasso import TOPIC, checks, geometry, path
@@ -108,7 +108,7 @@ BREAK = View(
     For your own penalty $c\,\lambda\|\mathbf{w}\|_p$, the built $Z$ uses the gradient of
     $\|\mathbf{w}\|_p$ in place of $\operatorname{sign}(\mathbf{w})$.
     """,
-    code=(Claim, Proof.spend, Proof.feasible, Proof.attained),
+    code=(Claim.penalty, Claim.construct, Proof.spend, Proof.feasible, Proof.attained),
     tries={
         "Where it breaks: the ordinary Lasso's squared norm": "?view=break&change=squared",
         "A penalty twice too large is a bound, but never attained": "?view=break&change=guess&p=1&factor=2",
@@ -141,7 +141,7 @@ PATH = View(
     error what it costs in risk. The duality gap is the objective minus the lower bound
     $\mathbf{y}^\top\mathbf{v}$, as a share of the objective.
     """,
-    code=(lasso.path, solver.optima, lasso.lambda_max),
+    code=(signs.by_lars, solver.with_signs, solver.feasible, lasso.lambda_max),
     tries={
         "Which measurements predict diabetes?": "?view=path&data=diabetes&lam=0.3",
         "More columns than rows: the fit stays exact for a while": "?view=path&rows=15&columns=30&lam=0.05",

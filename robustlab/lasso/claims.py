@@ -7,7 +7,7 @@ import numpy as np
 
 from robustlab.errors import InputError
 from robustlab.lasso.game import BUDGETS
-from robustlab.lasso.identity import direction
+from robustlab.lasso.identity import direction, worst_case
 from robustlab.lasso.inputs import Array
 
 
@@ -51,8 +51,8 @@ class Claim:
         return error**self.power + self.penalty(w, lam), fit + pull
 
     def construct(self, X: Array, y: Array, w: Array, lam: float) -> Array:
-        """The Z that is said to attain the maximum."""
-        return self.sign * lam * np.outer(direction(y - X @ w), self._gradient(w))
+        """The Z that is said to attain the maximum: the theorem's, with each column rescaled."""
+        return worst_case(X, y, w, lam) * -self.sign * np.abs(self._gradient(w))
 
     def _gradient(self, w: Array) -> Array:
         if self.p == math.inf:

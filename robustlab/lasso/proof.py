@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike
 from robustlab.lasso import game
 from robustlab.lasso.claims import THEOREM, Claim
 from robustlab.lasso.inputs import Array, as_budget, as_problem, as_weights
-from robustlab.lasso.rotation import rotate
-from robustlab.lasso.solver import ZERO, Solution, solve
+from robustlab.lasso.solver import ZERO, Solution, compact, solve
 
 RANDOM_DRAWS = 200
 ASCENT_STEPS = 30
@@ -59,8 +58,7 @@ class Proof:
         self.lam, self.w, self.claim, self.seed = as_budget(lam), as_weights(w, X), claim, seed
         self.budget = game.BUDGETS[claim.budget]
         if self.budget.axes:
-            rotated = rotate(X, y)
-            self.X, self.y, self.small, self._lift = X, y, (rotated.X, rotated.y), rotated.lift
+            self.X, self.y, self.small = X, y, compact(X, y)
         else:
             rows = max(ENTRY_CELLS // X.shape[1], 2)
             self.X, self.y = self.small = X[:rows], y[:rows]
@@ -194,7 +192,7 @@ class Proof:
 
     def in_original_rows(self, Z: Array) -> Array:
         """A check's Z as a perturbation of X itself. The searches run on `small`, the rotated problem."""
-        return Z if len(Z) == len(self.X) else np.column_stack([self._lift(z) for z in Z.T])
+        return Z if len(Z) == len(self.X) else np.linalg.qr(np.column_stack([self.X, self.y])).Q @ Z
 
     @property
     def _size(self) -> float:

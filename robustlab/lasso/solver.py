@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from robustlab.lasso.homotopy import ROUNDING, pieces
+from robustlab.errors import InputError
+from robustlab.lasso import signs
 from robustlab.lasso.inputs import Array, as_budget, as_budgets, as_problem
-from robustlab.lasso.rotation import rotate
 
+CERTIFIED = 1e-8
+"""A solution with a larger duality gap is computed again."""
+ROUNDING = 1e-10
+"""A cosine this small counts as a right angle."""
 ZERO = 1e-9
 """An error below this share of the terms that cancel in y − Xw counts as zero."""
 
@@ -49,45 +53,72 @@ def solve(X: ArrayLike, y: ArrayLike, lam: float) -> Solution:
     """Minimise ‖y − Xw‖₂ + λ‖w‖₁ on the data as given: no intercept and no scaling."""
     X, y = as_problem(X, y)
     lams = np.array([as_budget(lam)])
-    small = rotate(X, y)
-    W, V = optima(small.X, small.y, lams)
-    V = feasible(X, small.lift(V[0])[None], lams)
-    result = _certify(X, y, lams, W, V)
+    W, V = optima(X, y, lams)
+    result = certify(X, y, lams, W, V)
     value, gap, error = float(result.objective[0]), float(result.gap[0]), float(result.error[0])
     return Solution(W[0], value, gap, error, V[0], float(V[0] @ y))
 
 
 def path(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Path:
-    """`solve` at every λ in `lams`, in any order, for about the cost of the smallest."""
-    small, lams = rotate(*as_problem(X, y)), as_budgets(lams)
-    W, V = optima(small.X, small.y, lams)
-    return _certify(small.X, small.y, lams, W, feasible(small.X, V, lams))
+    """`solve` at every λ in `lams`, in any order."""
+    (X, y), lams = compact(*as_problem(X, y)), as_budgets(lams)
+    return certify(X, y, lams, *optima(X, y, lams))
+
+
+def compact(X: Array, y: Array) -> tuple[Array, Array]:
+    """The same problem in at most d + 1 rows. With [X y] = QR, R's columns have the same lengths and angles."""
+    both = np.column_stack([X, y])
+    R = np.linalg.qr(both, mode="r") if len(y) > both.shape[1] else both
+    return R[:, :-1], R[:, -1]
 
 
 def optima(X: Array, y: Array, lams: Array) -> tuple[Array, Array]:
-    """The optimal w and dual v at each λ, read off the ordinary Lasso's path.
+    """The optimal w and dual vector v at each λ: find the signs of w, then check them by the duality gap."""
+    if not all(size == 0 or 1e-60 < size < 1e60 for size in (*np.abs(X).max(axis=0), np.abs(y).max())):
+        raise InputError(
+            "The numbers in y and in each column of X must be of size 1e-60 to 1e60. Rescale them."
+        )
+    W, V = np.zeros((len(lams), X.shape[1])), np.zeros((len(lams), len(y)))
+    gap = np.full(len(lams), np.inf)
 
-    The two problems share a solution when t = λ‖r‖₂. On a piece of the path, r = rest + t·drift
-    at right angles, so t = λ‖rest‖₂/c with c = √(1 − λ²‖drift‖₂²), and v = r/‖r‖₂ is
-    c·rest/‖rest‖₂ + λ·drift. Both stay right when the fit is exact and rest = 0.
+    def attempt(s: Array, stops: NDArray[np.intp]) -> None:
+        w, v = with_signs(X, y, s, lams[stops])
+        new = certify(X, y, lams[stops], w, v).gap
+        better = new < gap[stops]
+        W[stops[better]], V[stops[better]], gap[stops[better]] = w[better], v[better], new[better]
+
+    patterns, which = np.unique(signs.by_lars(X, y, lams), axis=0, return_inverse=True)
+    for k, s in enumerate(patterns):
+        attempt(s, np.flatnonzero(which == k))
+    # A tiny λ goes before λ = 0, so that of all least-squares fits we get one with the smallest ‖w‖₁.
+    for lam in np.unique(lams)[::-1]:
+        for near in [lam] if lam else [1e-4 * lambda_max(X, y), 0]:
+            if gap[lams == lam].max() > CERTIFIED:
+                attempt(signs.by_nnls(X, y, near), np.flatnonzero(gap > CERTIFIED))
+    return W, V
+
+
+def with_signs(X: Array, y: Array, s: Array, lams: Array) -> tuple[Array, Array]:
+    """w and v at each λ, if w has the signs s. The columns A with a weight then satisfy Aᵀr = t·s.
+
+    So w = fit − t·shrink, and r = rest + t·drift at right angles. Then t = λ‖r‖₂ gives t = λ‖rest‖₂/c with
+    c = √(1 − λ²‖drift‖₂²), and v = r/‖r‖₂ = c·rest/‖rest‖₂ + λ·drift. In an exact fit, v = λ·drift.
     """
-    found, smallest = [], lams.min()
-    for piece in pieces(X, y):
-        found.append(piece)
-        if piece.lam <= smallest * (1 + 1e-13):
-            break
-    states, pulls, patterns, ends = (np.array(field) for field in zip(*found, strict=True))
-    ends = np.minimum.accumulate(ends)
-    at = np.searchsorted(-ends, -lams * (1 + 1e-13))
-    n = len(y)
-    rest, fit, drift, shrink = states[at, :n], -states[at, n:], pulls[at, :n], pulls[at, n:]
-
-    lam, error = lams[:, None], _lengths(rest)[:, None]
-    c = np.sqrt(np.maximum(1 - (lam * _lengths(drift)[:, None]) ** 2, 1e-30))
-    t = np.minimum(lam, ends[np.maximum(at - 1, 0), None]) * error / c
-    W = fit - t * shrink
-    W[W * patterns[at] <= 0] = 0
-    return W, c * rest / np.where(error > 0, error, 1) + lam * drift
+    used, lam = np.flatnonzero(s), lams[:, None]
+    lengths = _lengths(X.T[used])
+    Q, sizes, Vt = np.linalg.svd(X[:, used] / lengths, full_matrices=False)
+    independent = sizes > ROUNDING
+    Q, M = Q[:, independent], (Vt[independent] / lengths).T / sizes[independent]  # Q = AM is orthonormal.
+    fit, shrink, drift = M @ (y @ Q), M @ (s[used] @ M), Q @ (s[used] @ M)
+    rest = y - Q @ (y @ Q)
+    rest -= Q @ (rest @ Q)  # Twice, so that a tiny rest has the right direction.
+    noise = 1e-13 * (np.linalg.norm(y) + np.abs(fit) @ lengths)
+    error = np.linalg.norm(rest) * (np.linalg.norm(rest) > noise)
+    c = np.sqrt(np.maximum(1 - lam**2 * (drift @ drift), 1e-30))
+    w = fit - lam * error / c * shrink
+    W = np.zeros((len(lams), len(s)))
+    W[:, used] = w * (np.abs(w) * lengths > noise)
+    return W, feasible(X, c * rest / (error or np.inf) + lam * drift, lams)
 
 
 def feasible(X: Array, V: Array, lams: Array) -> Array:
@@ -100,7 +131,8 @@ def feasible(X: Array, V: Array, lams: Array) -> Array:
     return V / np.maximum(excess, 1)[:, None]
 
 
-def _certify(X: Array, y: Array, lams: Array, W: Array, V: Array) -> Path:
+def certify(X: Array, y: Array, lams: Array, W: Array, V: Array) -> Path:
+    """Each row w's objective, and its gap to the lower bound yᵀv of a feasible row v."""
     error = _lengths(y - W @ X.T)
     value = error + lams * np.abs(W).sum(axis=1)
     size = float(np.linalg.norm(y)) or 1.0

@@ -7,7 +7,9 @@ from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Lasso
 
 from robustlab import InputError, lasso
+from robustlab.lasso import signs
 
+pytestmark = pytest.mark.filterwarnings("ignore:::sklearn.linear_model._least_angle")
 KINDS = ["plain", "ties", "repeated", "exact", "binary exact", "units", "nearly repeated", "offset"]
 
 
@@ -95,6 +97,17 @@ def test_an_independent_certificate_holds_on_awkward_data(kind, n, d, seed):
 def test_several_nearly_repeated_columns_do_not_compound_their_rounding():
     X, y = awkward("nearly repeated", 17, 21, 0)
     assert lasso.solve(X, y, 0).error < 1e-8 * np.linalg.norm(y)
+
+
+def test_the_certificate_catches_a_tie_that_defeats_lars_path():
+    X, y = np.array([[1.0, 0], [1, 1], [0, 0]]), np.array([0.0, 1, 2])
+    assert signs.by_lars(X, y, np.array([0.3])).tolist() == [[1, 0]]
+    assert lasso.solve(X, y, 0.3).coef == pytest.approx([0, 1 - 0.6 / 0.91**0.5])
+
+
+def test_lars_path_alone_solves_ordinary_data(diabetes, monkeypatch):
+    monkeypatch.delattr(signs, "by_nnls")
+    assert lasso.path(*diabetes, np.linspace(0, 0.7, 71)).gap.max() < 1e-12
 
 
 def test_a_zero_response_or_zero_columns_give_zero_weights():
