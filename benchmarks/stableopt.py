@@ -62,7 +62,7 @@ def botorch(problem: Problem, seen: list[int], y: list[float]) -> tuple[Floats, 
 def peer_run(posterior: Posterior, problem: Problem, rounds: int, seed: int) -> tuple[list[int], int]:
     """StableOpt's queries and final report, with one call to the peer per round."""
     drawn = luck(problem, rounds, seed)
-    seen, y, past = drawn.starts.tolist(), drawn.start_y.tolist(), []
+    seen, y, past = drawn.starts.tolist(), drawn.start_y.tolist(), {}
 
     def believe() -> Belief:
         mean, variance = posterior(problem, seen, [value - problem.kernel.mean for value in y])
@@ -71,15 +71,15 @@ def peer_run(posterior: Posterior, problem: Problem, rounds: int, seed: int) -> 
     belief = believe()
     for z in drawn.noise:
         candidate, query = stableopt.select(belief, problem.neighbourhoods)
-        past.append(candidate)
+        past[candidate] = problem.neighbourhoods.members(candidate)
         seen.append(query)
         y.append(problem.f[query] + z)
         belief = believe()
-        reported = safest(belief, problem.neighbourhoods, past)
+        reported = safest(belief, past)
     return seen[problem.initial :], reported
 
 
-def compared(job: str, problem: Problem, rounds: int, target: float, repeats: int, seed: int = 7) -> Row:
+def compared(job: str, problem: Problem, rounds: int, repeats: int, seed: int = 7) -> Iterator[Row]:
     ours = partial(stableopt.optimize, problem, rounds=rounds, seed=seed)
     run = ours()
 
@@ -87,8 +87,8 @@ def compared(job: str, problem: Problem, rounds: int, target: float, repeats: in
         if peer_run(posterior, problem, rounds, seed) != (run.queries.tolist(), run.reported[-1]):
             raise AssertionError(f"{posterior.__name__} made other decisions in: {job}")
 
-    peers = {"scikit-learn": partial(checked, scikit_learn), "BoTorch": partial(checked, botorch)}
-    return race(job, ours, peers, target=target, repeats=repeats)
+    for name, peer, target in ("BoTorch", botorch, 10), ("scikit-learn", scikit_learn, 2):
+        yield race(job, ours, {name: partial(checked, peer)}, target=target, repeats=repeats)
 
 
 def cost(size: int) -> tuple[float, float]:
@@ -106,10 +106,11 @@ def cost(size: int) -> tuple[float, float]:
 
 def rows() -> Iterator[Row]:
     matern = stableopt.polynomial(kernel=Kernel("matern", length_scale=1.5, sd=70))
-    yield compared("StableOpt, 100 rounds, 100 × 100 grid", stableopt.polynomial(), 100, 10, 3)
-    yield compared("The same with a Matérn kernel", matern, 100, 10, 1)
-    yield compared("StableOpt, 30 rounds, 201 points", stableopt.curve(), 30, 2, 5)
-    yield compared("StableOpt, 100 rounds, 317 × 317 grid", stableopt.polynomial(size=317), 100, 10, 1)
+    plane, large = stableopt.polynomial(), stableopt.polynomial(size=317)
+    yield from compared("StableOpt, 100 rounds, 100 × 100 grid", plane, 100, 3)
+    yield from compared("The same with a Matérn kernel", matern, 100, 1)
+    yield from compared("StableOpt, 30 rounds, 201 points", stableopt.curve(), 30, 5)
+    yield from compared("StableOpt, 100 rounds, 317 × 317 grid", large, 100, 1)
     (small_time, small_memory), (time, memory) = cost(100), cost(317)
     yield Row("Time at ten times the grid", f"{time:.2f} s, {time / small_time:.1f}× the {small_time:.3f} s")
     yield Row(

@@ -2,19 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral, Real
 
-from robustlab.errors import InputError
+from robustlab.errors import check_number
 from robustlab.gan.transforms import Transform, TransformLike, resolve
 
 CRITIC_CLIP = 0.3  # the Wasserstein critic's threshold when none is given
-
-
-def check_number(name: str, value: object, low: float, high: float, kind: type = Real) -> None:
-    """Refuse anything but a number of this kind from low to high."""
-    if not (isinstance(value, kind) and low <= value <= high):  # type: ignore[operator]
-        what = "a whole number" if kind is Integral else "a number"
-        raise InputError(f"{name} must be {what} from {low:,} to {high:,}, not {value!r}.")
 
 
 class Player:
@@ -47,11 +39,11 @@ class Recipe:
     penalty: float = 0.08  # times mean(logit²), added to the discriminator's loss; not in the slides
 
     def __post_init__(self) -> None:
-        check_number("steps", self.steps, 1, 1_000_000, Integral)
-        check_number("batch", self.batch, 1, 4096, Integral)
-        check_number("noise", self.noise, 1, 1024, Integral)
+        check_number("steps", self.steps, 1, 1_000_000, whole=True)
+        check_number("batch", self.batch, 1, 4096, whole=True)
+        check_number("noise", self.noise, 1, 1024, whole=True)
         for width in self.hidden:
-            check_number("Each hidden layer's width", width, 1, 2048, Integral)
+            check_number("Each hidden layer's width", width, 1, 2048, whole=True)
         for name in ("generator_rate", "discriminator_rate", "penalty"):
             check_number(name, getattr(self, name), 0, 10)
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlab.errors import InputError
-from robustlab.gan.settings import check_number
+from robustlab.errors import InputError, check_number
 from robustlab.gan.transforms import LOGITS, Floats, TransformLike, resolve
 
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from robustlab.errors import InputError
+from robustlab.errors import InputError, check_number
 from robustlab.gan.data import SHAPES, Mixture, Score, drawn
 from robustlab.gan.digits import Digits, mnist
 from robustlab.gan.network import Adam, Array, Pass, Stack
-from robustlab.gan.settings import DIGITS, PLANE, Player, Recipe, check_number
+from robustlab.gan.settings import DIGITS, PLANE, Player, Recipe
 from robustlab.gan.transforms import LOGITS, TransformLike
 
 Data = Mixture | Digits
@@ -62,8 +61,8 @@ class Gan:
     discriminator: Stack
 
     def _generate(self, n: int, seed: int) -> Array:
-        check_number("The number of samples", n, 0, 100_000, Integral)
-        check_number("The seed", seed, 0, 2**64, Integral)
+        check_number("The number of samples", n, 0, 100_000, whole=True)
+        check_number("The seed", seed, 0, 2**64, whole=True)
         z = np.random.default_rng(seed).standard_normal((n, self.generator.sizes[0]), np.float32)
         return Pass(self.generator, n).forward(z.T)[0].T.copy()
 
@@ -173,13 +172,13 @@ def race(
     Training goes on only while the next snapshot is being asked for. Each player gets exactly the result
     that it would get alone. Other keywords change fields of the `Recipe`.
     """
-    check_number("The seed", seed, 0, 2**64, Integral)
+    check_number("The seed", seed, 0, 2**64, whole=True)
     check_number("The number of players", len(players), 1, 256)
     source = load(data)
     recipe = replace(DIGITS if isinstance(source, Digits) else PLANE, **changes)
     stops = [recipe.steps] if at is None else list(at)
     for before, stop in zip([0, *stops], stops, strict=False):
-        check_number("Each step in `at`, in rising order,", stop, before, recipe.steps, Integral)
+        check_number("Each step in `at`, in rising order,", stop, before, recipe.steps, whole=True)
     game = Game(source, players, recipe, seed)
 
     def snapshots() -> Iterator[list[Gan]]:

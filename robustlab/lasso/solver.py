@@ -68,7 +68,7 @@ def path(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Path:
 def compact(X: Array, y: Array) -> tuple[Array, Array]:
     """The same problem in at most d + 1 rows. With [X y] = QR, R's columns have the same lengths and angles."""
     both = np.column_stack([X, y])
-    R = np.linalg.qr(both, mode="r") if len(y) > both.shape[1] else both
+    R = np.asarray(np.linalg.qr(both, mode="r")) if len(y) > both.shape[1] else both
     return R[:, :-1], R[:, -1]
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robustlab.stableopt.checks import Floats, Indices, check_choice, check_count
+from robustlab.errors import check_choice, check_number
+from robustlab.stableopt.checks import Floats, Indices
 from robustlab.stableopt.gp import Belief, GaussianProcess
 from robustlab.stableopt.neighbourhoods import Neighbourhoods
 from robustlab.stableopt.problems import Problem
@@ -67,9 +68,9 @@ def choose(method: str, belief: Belief, neighbourhoods: Neighbourhoods, random_p
     return int(neighbourhoods.owners[query]), query
 
 
-def safest(belief: Belief, neighbourhoods: Neighbourhoods, past: list[int]) -> int:
-    """The past candidate whose worst-case lcb is best."""
-    return past[neighbourhoods.worst(belief.lcb)[past].argmax()]
+def safest(belief: Belief, past: dict[int, Indices]) -> int:
+    """Of the past candidates, each with its ball, the one whose worst-case lcb is best."""
+    return max(past, key=lambda candidate: belief.lcb[past[candidate]].min())
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +85,8 @@ class Luck:
 
 def luck(problem: Problem, rounds: int, seed: int) -> Luck:
     """Each part has its own stream, so a longer run begins as the shorter one did."""
-    check_count("The number of rounds", rounds, 0, MAX_ROUNDS)
-    check_count("The seed", seed, 0, 2**64)
+    check_number("The number of rounds", rounds, 0, MAX_ROUNDS, whole=True)
+    check_number("The seed", seed, 0, 2**64, whole=True)
     start, noise, wander = np.random.default_rng(seed).spawn(3)
     starts = start.integers(len(problem.f), size=problem.initial)
     return Luck(
@@ -112,14 +113,14 @@ def rounds_of(
     """Run a method, yielding each round as it is played."""
     check_choice("method", method, METHODS)
     drawn = luck(problem, rounds, seed)
-    gp, past = started(problem, drawn, beta), []
+    gp, past = started(problem, drawn, beta), {}
     for z, random_point in zip(drawn.noise, drawn.random_points.tolist(), strict=True):
         before = gp.belief
         candidate, query = choose(method, before, problem.neighbourhoods, random_point)
         y = float(problem.f[query] + z)
         after = gp.observe(query, y)
-        past.append(candidate)
-        reported = candidate if method in REPORTS_LATEST else safest(after, problem.neighbourhoods, past)
+        past[candidate] = problem.neighbourhoods.members(candidate)
+        reported = candidate if method in REPORTS_LATEST else safest(after, past)
         yield Round(before, candidate, query, y, after, reported, problem.regret(reported))
 
 
@@ -127,7 +128,7 @@ def optimize(
     problem: Problem, method: str = "stableopt", rounds: int = 100, seed: int = 0, *, beta: float = 4.0
 ) -> Run:
     """Run a method to the end. The confidence bounds are μ ± β^½ σ, so β = 4 is two standard deviations."""
-    check_count("The number of rounds", rounds, 1, MAX_ROUNDS)
+    check_number("The number of rounds", rounds, 1, MAX_ROUNDS, whole=True)
     history = []
     for step in rounds_of(problem, method, rounds, seed, beta=beta):
         history.append((step.candidate, step.query, step.y, step.reported, step.regret))

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 
-from robustlab.stableopt.checks import Floats, check_choice, check_count
+from robustlab.errors import check_choice, check_number
+from robustlab.stableopt.checks import Floats
 from robustlab.stableopt.gp import Kernel
 from robustlab.stableopt.problems import Problem, in_groups, on_grid, with_parameter
 
@@ -32,7 +33,7 @@ def random_function(kernel: Kernel, *axes: Floats, seed: int = 0, waves: int = 2
 
     Its covariance is exactly the kernel, and no matrix over pairs of points is needed.
     """
-    check_count("The seed", seed, 0, 2**64)
+    check_number("The seed", seed, 0, 2**64, whole=True)
     rng = np.random.default_rng(seed)
     frequencies = rng.normal(size=(len(axes), waves)) / kernel.length_scale
     if kernel.name == "matern":  # its spectrum is Student's t with 2ν = 5 degrees of freedom
@@ -69,7 +70,7 @@ def surface(
 ) -> Problem:
     """A function on a size × size grid: one of `SURFACES`, or "draw" for a draw from the prior."""
     check_choice("surface", name, [*SURFACES, "draw"])
-    check_count("The grid's size", size, 1, 1000)
+    check_number("The grid's size", size, 1, 1000, whole=True)
     x, y = np.linspace(-0.95, 3.2, size), np.linspace(-0.45, 4.4, size)
     f = random_function(kernel, x, y, seed=seed) if name == "draw" else SURFACES[name](x[:, None], y)
     return on_grid(f, x, y, eps=eps, kernel=kernel, noise=noise, initial=10)

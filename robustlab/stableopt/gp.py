@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from robustlab.errors import InputError
-from robustlab.stableopt.checks import LARGEST, Floats, check_choice, check_count, check_number
+from robustlab.errors import LARGEST, InputError, check_choice, check_number
+from robustlab.stableopt.checks import Floats
 
 KERNELS = ("rbf", "matern")
 
@@ -94,7 +94,7 @@ class GaussianProcess:
 
         μ ← μ + c (y − μ(xᵢ)) / s²,    σ² ← σ² − c² / s².
         """
-        check_count("The queried index", i, 0, len(self.points) - 1)
+        check_number("The queried index", i, 0, len(self.points) - 1, whole=True)
         check_number("An observation", y, low=-LARGEST)
         if self._count == len(self._v):
             raise InputError(f"This process has room for {len(self._v)} observations. Raise its capacity.")

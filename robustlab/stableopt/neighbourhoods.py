@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from robustlab.errors import InputError
-from robustlab.stableopt.checks import Floats, Indices, check_number
+from robustlab.errors import InputError, check_number
+from robustlab.stableopt.checks import Floats, Indices
 
 # A point exactly ε away is inside the ball, whatever rounding did to its coordinates.
 SLACK = 1 + 1e-9
@@ -43,47 +43,38 @@ class Listed:
 
 
 class EvenBalls:
-    """Euclidean balls on an evenly spaced grid, in any number of dimensions.
-
-    Every ball is the same stack of rows. Once the grid is padded with +∞ and flattened, a row is a window
-    at a fixed offset, and the minima over longer windows are built from those over shorter ones.
-    """
+    """Euclidean balls on an evenly spaced grid, in any number of dimensions."""
 
     def __init__(self, shape: tuple[int, ...], spacing: Floats, eps: float) -> None:
         reach = np.minimum(eps * SLACK / spacing, np.array(shape) - 1).astype(int)
-        padded = shape + 2 * reach
-        if np.prod(padded, dtype=float) > MAX_ENTRIES:
+        if np.prod(shape + 2 * reach, dtype=float) > MAX_ENTRIES:
             raise InputError(f"A ball of ε = {eps:g} is too large for this grid. Use fewer points or axes.")
-        box = np.indices(2 * reach + 1).reshape(len(shape), -1).T
-        inside = np.linalg.norm((box - reach) * spacing, axis=1) <= eps * SLACK
-        self._offsets = np.ravel_multi_index(tuple(box[inside].T), padded)
-        lengths = inside.reshape(-1, 2 * reach[-1] + 1).sum(axis=1)
-        lengths = lengths[lengths > 0]
-        self._rows = sorted(
-            zip(lengths.tolist(), self._offsets[lengths.cumsum() - lengths].tolist(), strict=True)
-        )
-        # Where each point's bounding box starts in the padded grid, and which point each padded cell holds.
-        self._corners = np.ravel_multi_index(tuple(np.indices(shape)), padded).ravel()
-        self.centres = self.owners = np.arange(len(self._corners))
-        self._cells = np.pad(self.centres.reshape(shape), np.c_[reach, reach], constant_values=-1)
-        self._grid = tuple(slice(r, r + n) for r, n in zip(reach, shape, strict=True))
-        self._shape = shape
+        box = np.moveaxis(np.indices(2 * reach + 1), 0, -1) - reach
+        inside = np.linalg.norm(box * spacing, axis=-1) <= eps * SLACK
+        self._shape, self._moves = shape, box[inside]
+        self._padding = [*((r, r) for r in reach[:-1]), (0, 0)]
+        self._rows: dict[int, list[tuple[slice, ...]]] = {}  # by width, each row's place in the padded grid
+        for row in np.ndindex(inside.shape[:-1]):
+            if width := int(inside[row].sum()):
+                self._rows.setdefault(width, []).append(tuple(map(slice, row, np.add(row, shape[:-1]))))
+        self.centres = self.owners = np.arange(np.prod(shape))
 
     def members(self, candidate: int) -> Indices:
-        cells = self._cells.ravel()[self._corners[candidate] + self._offsets]
-        return cells[cells >= 0]
+        cells = self._moves + np.unravel_index(candidate, self._shape)
+        on_grid = ((cells >= 0) & (cells < self._shape)).all(axis=1)
+        return np.ravel_multi_index(tuple(cells[on_grid].T), self._shape)
 
     def worst(self, values: Floats) -> Floats:
-        padded = np.full(self._cells.shape, np.inf)
-        padded[self._grid] = values.reshape(self._shape)
-        windows, length = padded.ravel(), 1
-        least = np.full(self._corners[-1] + 1, np.inf)
-        for row_length, offset in self._rows:
-            while length < row_length:
-                step = min(length, row_length - length)
-                windows, length = np.minimum(windows[:-step], windows[step:]), length + step
-            np.minimum(least, windows[offset : offset + len(least)], out=least)
-        return least[self._corners]
+        """A ball is a stack of rows. Filtering row by row is ten times as fast as with the whole ball."""
+        from scipy.ndimage import minimum_filter  # slow to import
+
+        grid = np.pad(values.reshape(self._shape), self._padding, constant_values=np.inf)
+        least = np.full(self._shape, np.inf)
+        for width, rows in self._rows.items():
+            filtered = minimum_filter(grid, width, mode="nearest", axes=-1)
+            for row in rows:
+                np.minimum(least, filtered[row], out=least)
+        return least.ravel()
 
 
 def balls(axes: Sequence[Floats], points: Floats, eps: float) -> Neighbourhoods:

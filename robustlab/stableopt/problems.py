@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from robustlab.errors import InputError
-from robustlab.stableopt.checks import LARGEST, Floats, check_count, check_number, finite_array
+from robustlab.errors import LARGEST, InputError, check_number
+from robustlab.stableopt.checks import Floats, finite_array
 from robustlab.stableopt.gp import Kernel, fit_kernel
 from robustlab.stableopt.neighbourhoods import SLACK, Listed, Neighbourhoods, balls
 
@@ -35,7 +35,7 @@ class Problem:
 
     def __post_init__(self) -> None:
         check_number("The noise", self.noise)
-        check_count("The number of initial observations", self.initial, 0, 1000)
+        check_number("The number of initial observations", self.initial, 0, 1000, whole=True)
         if not isinstance(self.kernel, Kernel):
             raise InputError(f"The kernel must be like Kernel('rbf', length_scale=1), not {self.kernel!r}.")
 
@@ -132,12 +132,12 @@ def _model(
 
 def _tabulate(f: Function, axes: Sequence[ArrayLike]) -> tuple[tuple[Floats, ...], Floats, Floats]:
     """The checked axes, the grid's points, and f at each of them."""
-    check_count("The number of axes", len(axes), 1, MAX_AXES)
+    check_number("The number of axes", len(axes), 1, MAX_AXES, whole=True)
     grid = tuple(finite_array("An axis", axis) for axis in axes)
     if any(axis.ndim != 1 or not axis.size or np.any(np.diff(axis) <= 0) for axis in grid):
         raise InputError("Each axis must be a list of increasing numbers, like np.linspace(0, 1, 101).")
     shape = tuple(map(len, grid))
-    check_count("The number of grid points", math.prod(shape), 1, MAX_POINTS)
+    check_number("The number of grid points", math.prod(shape), 1, MAX_POINTS, whole=True)
     points = np.stack(np.meshgrid(*grid, indexing="ij")).reshape(len(grid), -1).T
     # Point by point, so that a function written with `if` or `math.sin` works too.
     values = finite_array("The function's values", [f(*point) for point in points] if callable(f) else f)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from robustlab.errors import check_number
 from robustlab.stableopt.algorithm import MAX_ROUNDS
-from robustlab.stableopt.checks import Floats, check_count, check_number
+from robustlab.stableopt.checks import Floats
 from robustlab.stableopt.gp import GaussianProcess
 from robustlab.stableopt.problems import Problem
 
@@ -29,7 +30,7 @@ def guarantee(problem: Problem, rounds: int, failure: float = 0.05) -> Guarantee
     B and γ are replaced by lower bounds: max |f|, and the information gained by always querying the most
     uncertain point. So the true η is no smaller than the one returned.
     """
-    check_count("The number of rounds", rounds, 1, MAX_ROUNDS)
+    check_number("The number of rounds", rounds, 1, MAX_ROUNDS, whole=True)
     check_number("The failure probability", failure, low=1e-100, high=1)
     prior = problem.kernel
     gp = GaussianProcess(problem.points, prior, problem.noise, rounds)
