@@ -1,11 +1,10 @@
 """GANs whose generator hears a dishonest discriminator."""
 
 from robustlab import gan
-from robustlab.gan import store
+from robustlab.gan import reference, store
 from robustlab.gan.digits import COMPONENTS, CONFIDENCE, CONTRAST
 from robustlab.gan.settings import CRITIC_CLIP, PLANE
-from robustlab.gan.training import JUDGED, Game, Rules
-from robustlab.gan.transforms import two_slopes
+from robustlab.gan.training import JUDGED, Game
 from robustlab.lessons.gan import TOPIC, digits, race, rates, retrain, theorem, why
 from robustlab.lessons.gan.style import LABELS, clipping
 from robustlab.stage import Controls, Lesson, View
@@ -111,7 +110,9 @@ RACE = View(
     {JUDGED:,} samples. A mode is covered when over 16% of its fair share lie within 3 sd of it: 2% on the ring.
     Moons and drawings are cut into up to 8 regions, which count as modes.
     """,
-    code=(Game.step, Rules.feedback),
+    code=(reference.discriminator_step, reference.clip_weights, reference.generator_step, Game.step),
+    stored="The first three functions are one step in plain torch. They do not run here: they are what our "
+    "engine is tested against. The last function is the engine's step, which trains all the GANs at once.",
     tries={
         "Weight clipping rescues the standard GAN": "?view=race&clip=0.1",
         "All eight at once": "?view=race&f=all",
@@ -141,7 +142,7 @@ WHY = View(
     For $f = \log$ this is $D - p$. If $f(a) = -f(1 - a)$, then $f'(D) = f'(1 - D)$, and it is $1 - 2p$ times
     the honest feedback. The skew $s$ replaces $f$ by $(1 - s) f(a) + s \log 2a$.
     """,
-    code=(gan.expected_feedback, gan.conditions, two_slopes),
+    code=(gan.expected_feedback, gan.conditions),
     tries={
         "Even rare flips reverse log's feedback somewhere": "?view=why&p=0.05",
         "Symmetry matters, not the shape": "?view=why&f=piece2&p=0.45",
@@ -215,6 +216,7 @@ RATES = View(
     `python -m robustlab.gan.store` makes the runs, on seeds that the recipe was not tuned on.
     """,
     code=(store.store_ring, gan.Mixture.score, gan.Score.tally),
+    stored="These runs are stored. `python -m robustlab.gan.store` made them with this code.",
     tries={
         "Add the other two GANs": "?view=rates&show=log,linear,wasserstein,nonsaturating",
         "Where it breaks: p close to ½": "?view=rates&against=p&p=0.45",
@@ -271,6 +273,7 @@ MNIST = View(
     The classifier has never seen junk and can be sure of it, so judge by the count of digits and by your eyes too.
     """,
     code=(store.store_mnist, gan.mnist, gan.Digits.score),
+    stored="These runs are stored. `python -m robustlab.gan.store mnist` made them with this code.",
     tries={
         "Play it from the start": "?view=mnist&step=0",
         "Where it breaks: the standard GAN is lost within a hundred steps": "?view=mnist&step=98",
