@@ -1,15 +1,15 @@
 """The runs that take too long for a lecture: how they are made, kept and read.
 
-    python -m robustlab.gan.store [ring | mnist]
+    python -m robustlab.gan.store [ring | slides | mnist]
 
-writes assets/runs/gan-ring.npz and gan-mnist.npz. Each holds plain arrays, and its settings as JSON text.
-The recipes were tuned on seeds from 1000 up, which are not used here.
+writes assets/runs/gan-<name>.npz, which holds plain arrays and its settings as JSON text. `slides` is the ring
+without our logit penalty. The recipes were tuned on seeds from 1000 up, which are not used here.
 """
 
 import argparse
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ FLIP = 0.3
 CLIPS = (None, 10, 1, 0.3, 0.2, 0.1, 0.03, 0.01)  # swept at p = FLIP
 FLIPS = (0, 0.1, 0.2, 0.3, 0.4, 0.45)  # swept without clipping
 POINTS = tuple(dict.fromkeys([(FLIP, clip) for clip in CLIPS] + [(flip, None) for flip in FLIPS]))
+RINGS = {"ring": PLANE, "slides": replace(PLANE, penalty=0)}
 DIGIT_PLAYERS = (("log", 0), ("linear", 0), ("log", FLIP), ("linear", FLIP))
 KEPT_POINTS, KEPT_PICTURES = 200, 40
 
@@ -71,15 +72,17 @@ def _save(path: Path, settings: dict[str, Any], records: Sequence[dict[str, Any]
 
 @cache
 def read(name: str, folder: Path = FOLDER) -> Stored:
-    """The stored runs on "ring" or "mnist"."""
+    """The stored runs named "ring", "slides" or "mnist"."""
     with np.load(folder / f"gan-{name}.npz") as file:
         arrays = dict(file)
     return Stored(json.loads(arrays.pop("settings").item()), arrays)
 
 
-def outcomes(transform: str, flip: float, clip: float | None, folder: Path = FOLDER) -> list[Outcome]:
+def outcomes(
+    transform: str, flip: float, clip: float | None, name: str = "ring", folder: Path = FOLDER
+) -> list[Outcome]:
     """The stored runs at one of the POINTS, one per seed."""
-    stored = read("ring", folder)
+    stored = read(name, folder)
     at = stored.settings["points"].index([flip, clip]), stored.settings["transforms"].index(transform)
     runs = zip(*(stored.arrays[field][:, *at] for field in Outcome.__annotations__), strict=True)
     return [Outcome(int(covered), float(quality), bool(gone), x) for covered, quality, gone, x in runs]
@@ -92,13 +95,13 @@ def wilson(successes: int, runs: int, z: float = 1.96) -> tuple[float, float]:
     return max(centre - half, 0), min(centre + half, 1)
 
 
-def store_ring(folder: Path = FOLDER, seeds: Sequence[int] = SEEDS, recipe: Recipe = PLANE) -> None:
+def store_ring(name: str, recipe: Recipe, folder: Path = FOLDER, seeds: Sequence[int] = SEEDS) -> None:
     """Train every transform at every point. Arrays are (seed, point, transform), saved after each seed."""
     records = []
     for done, seed in enumerate(seeds, 1):
         table = []
         for flip, clip in POINTS:
-            players = [Player(name, flip, clip) for name in TRANSFORMS]
+            players = [Player(transform, flip, clip) for transform in TRANSFORMS]
             table.append(
                 [Outcome.of(gan) for gan in next(race("ring", players, seed=seed, **asdict(recipe)))]
             )
@@ -111,8 +114,8 @@ def store_ring(folder: Path = FOLDER, seeds: Sequence[int] = SEEDS, recipe: Reci
             "points": POINTS,
             "transforms": [*TRANSFORMS],
         }
-        _save(folder / "gan-ring.npz", settings, records)
-        print(f"ring: {done} of {len(seeds)} seeds", flush=True)
+        _save(folder / f"gan-{name}.npz", settings, records)
+        print(f"{name}: {done} of {len(seeds)} seeds", flush=True)
 
 
 def store_mnist(folder: Path = FOLDER, seed: int = 0, recipe: Recipe = DIGITS) -> None:
@@ -140,13 +143,14 @@ def store_mnist(folder: Path = FOLDER, seed: int = 0, recipe: Recipe = DIGITS) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the GAN lesson's stored runs again.")
-    parser.add_argument("only", nargs="?", choices=["ring", "mnist"], help="by default, both")
+    parser.add_argument("only", nargs="?", choices=[*RINGS, "mnist"], help="by default, all")
     only = parser.parse_args().only
     FOLDER.mkdir(exist_ok=True)
     with threadpool_limits(1):  # sums in a fixed order
-        if only != "mnist":
-            store_ring()
-        if only != "ring":
+        for name, recipe in RINGS.items():
+            if only in (name, None):
+                store_ring(name, recipe)
+        if only in ("mnist", None):
             store_mnist()
 
 
