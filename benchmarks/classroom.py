@@ -16,7 +16,6 @@ STUDENTS, SECONDS, SETTINGS = 50, 100, 1000
 TRAINING = [("gan", "race")] * 3 + [("training", "own")] * 2
 SLOW = {
     *TRAINING,
-    ("gan", "retrain"),
     ("attacks", "accuracy"),
     ("training", "boundary"),
     ("training", "mnist"),

@@ -5,15 +5,14 @@ from robustlab.gan import reference, store
 from robustlab.gan.digits import COMPONENTS, CONFIDENCE, CONTRAST
 from robustlab.gan.settings import CRITIC_CLIP, PLANE
 from robustlab.gan.training import JUDGED, Game
-from robustlab.lessons.gan import TOPIC, digits, race, rates, retrain, theorem, why
-from robustlab.lessons.gan.style import LABELS, clipping
+from robustlab.lessons.gan import TOPIC, digits, race, rates, theorem, why
+from robustlab.lessons.gan.style import LABELS
 from robustlab.stage import Controls, Lesson, View
 
 SYMMETRIC = {name: LABELS[name] for name in gan.SYMMETRIC}
 RIVALS = {name: label for name, label in LABELS.items() if name != "log"} | {"all": "All of them"}
 DATA = {"ring": "Ring", "grid": "Grid", "moons": "Moons", "draw": "Draw"}
 CLIPS = {f"{clip or 0:g}": f"{clip:g}" if clip else "None" for clip in store.CLIPS}
-POINTS = {f"{flip:g}_{clip or 0:g}": (flip, clip) for flip, clip in store.POINTS}
 SMILE = (((0.3, 0.25),), ((0.7, 0.25),), ((0.15, 0.6), (0.3, 0.76), (0.5, 0.82), (0.7, 0.76), (0.85, 0.6)))
 
 
@@ -57,13 +56,6 @@ def rates_controls(c: Controls) -> rates.Settings:
             "show", "Transforms", LABELS, default=rates.Settings.transforms, help="The curves to draw."
         ),
     )
-
-
-def retrain_controls(c: Controls) -> retrain.Settings:
-    f = c.choice("f", "Transform", LABELS, default="linear", help="A curve of the success plot.")
-    options = {key: f"p = {flip:g}, {clipping(clip)}" for key, (flip, clip) in POINTS.items()}
-    flip, clip = POINTS[c.choice("point", "Point", options, help="A point on that curve.")]
-    return retrain.Settings(f, flip, clip, penalty(c))
 
 
 def digits_controls(c: Controls) -> None:
@@ -220,29 +212,6 @@ RATES = View(
     tries={
         "Add the other two GANs": "?view=rates&show=log,linear,wasserstein,nonsaturating",
         "Where it breaks: p close to ½": "?view=rates&against=p&p=0.45",
-        "Do not take our word: retrain a point": "?view=retrain&f=log&point=0.3_0.1",
-    },
-)
-
-RETRAIN = View(
-    "retrain",
-    "Retrain a point",
-    retrain_controls,
-    retrain.scene,
-    idea="""
-    Each point of the success plot is trained again here, from the same seeds, and set beside the stored runs.
-    On the same kind of processor the samples should be identical. On another, rounding differs in the last
-    digit and GAN training magnifies that, so single runs change while the rate should not.
-    """,
-    maths=r"""
-    Ten runs say little about a rate: 10 successes out of 10 are compatible with any rate above 72%. Two rates
-    whose intervals overlap widely are no evidence of a difference.
-    """,
-    code=(gan.race, store.wilson),
-    tries={
-        "The standard GAN, rescued by clipping": "?view=retrain&f=log&point=0.3_0.1",
-        "On the edge: log at p = 0.2": "?view=retrain&f=log&point=0.2_0",
-        "Where it breaks: the same point without our penalty": "?view=retrain&penalty=0",
     },
 )
 
@@ -282,7 +251,7 @@ MNIST = View(
 
 LESSON = Lesson(
     TOPIC,
-    (RACE, WHY, THEOREM, RATES, RETRAIN, MNIST),
+    (RACE, WHY, THEOREM, RATES, MNIST),
     notation={
         r"G,\ z": "the generator, and the random noise that it turns into a sample",
         r"D,\ \ell,\ \sigma": r"the discriminator's score in (0, 1), its logit, and the sigmoid: $D = \sigma(\ell)$",

@@ -1,11 +1,10 @@
 import numpy as np
-import orjson
 import pytest
 
 from robustlab import InputError, gan
 from robustlab.gan import store
 from robustlab.homework.exercises import ALL
-from robustlab.lessons.gan import digits, plane, race, rates, retrain, theorem, why
+from robustlab.lessons.gan import digits, plane, race, rates, theorem, why
 from robustlab.stage.sweep import Sweep
 
 
@@ -72,15 +71,6 @@ def test_the_success_plot_is_the_stored_runs():
     expected = [np.mean([run.success for run in store.outcomes("log", p, None)]) for p in store.FLIPS]
     assert scene.panels["rate"].traces["log"]["y"] == pytest.approx(expected)
     assert "always clipped" in frame_at(rates.scene(rates.Settings("clip", ("wasserstein",))), 0).sentence
-
-
-def test_retraining_trains_again():
-    sweep = Sweep(retrain.scene(retrain.Settings("linear", penalty=False)))
-    while "retrained quality" not in sweep.numbers.get(0, {}):
-        sweep.advance(0)
-    assert sweep.numbers[0]["retrained quality"] < 0.5 < sweep.numbers[0]["stored quality"]
-    sentence = orjson.loads(sweep.frames[0][1])["sentence"]
-    assert "Retrained: **0 of" in sentence and "very same samples" not in sentence
 
 
 def test_a_diverged_digit_run_gets_no_credit_for_fooling_the_classifier():

@@ -13,14 +13,15 @@ def wins(*point):
     return sum(run.success for run in store.outcomes(*point))
 
 
-@pytest.mark.parametrize(("name", "recipe"), [("ring", PLANE), ("mnist", DIGITS)])
+@pytest.mark.parametrize(("name", "recipe"), [*store.RINGS.items(), ("mnist", DIGITS)])
 def test_stored_runs_have_todays_recipe(name, recipe):
     assert store.read(name).settings["recipe"] == asdict(recipe) | {"hidden": list(recipe.hidden)}
 
 
-def test_stored_runs_are_complete():
-    assert store.read("ring").settings["seeds"] == list(range(10))
-    assert store.read("ring").arrays["covered"].shape == (10, len(store.POINTS), len(gan.TRANSFORMS))
+@pytest.mark.parametrize("name", store.RINGS)
+def test_stored_runs_are_complete(name):
+    assert store.read(name).settings["seeds"] == list(range(10))
+    assert store.read(name).arrays["covered"].shape == (10, len(store.POINTS), len(gan.TRANSFORMS))
     assert store.read("mnist").arrays["step"][-1] == DIGITS.steps
 
 
@@ -42,9 +43,19 @@ def test_on_mnist_only_the_attacked_standard_gan_fails():
         assert runs["covered"][-1, k] <= 1 if player == ("log", 0.3) else runs["covered"][-1, k] == 10
 
 
+@pytest.mark.parametrize(("name", "clip"), [("ring", None), ("slides", 0.1)])
+def test_training_again_ends_as_the_stored_run_did(name, clip):
+    """Another processor rounds differently and training magnifies that, so the samples may differ."""
+    names = "log", "linear"
+    again = gan.race("ring", [gan.Player(f, 0.3, clip) for f in names], **asdict(store.RINGS[name]))
+    for f, model in zip(names, next(again), strict=True):
+        kept, fresh = store.outcomes(f, 0.3, clip, name)[0], store.Outcome.of(model)
+        assert fresh.diverged == kept.diverged and fresh.quality == pytest.approx(kept.quality, abs=0.1)
+
+
 def test_what_is_stored_is_what_training_gives(tmp_path):
-    store.store_ring(tmp_path, seeds=[5], recipe=replace(PLANE, steps=3))
-    (kept,) = store.outcomes("erf", 0.3, 0.1, tmp_path)
+    store.store_ring("ring", replace(PLANE, steps=3), tmp_path, seeds=[5])
+    (kept,) = store.outcomes("erf", 0.3, 0.1, "ring", tmp_path)
     fresh = store.Outcome.of(gan.train("ring", "erf", 0.3, 0.1, 5, steps=3))
     np.testing.assert_array_equal(kept.samples, fresh.samples)
     assert (kept.covered, kept.quality) == (fresh.covered, fresh.quality)

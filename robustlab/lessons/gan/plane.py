@@ -51,12 +51,6 @@ def _halved(picture: Image.Image) -> str:
     return images.png(np.asarray(picture.reduce(2)) / np.float32(255))
 
 
-def samples(points: np.ndarray) -> dict[str, Any]:
-    """A frame's update that shows these generated points."""
-    inside, outside = _split(points[:GENERATED])
-    return {"generated": _xy(inside), "outside": _xy(outside[:20])}
-
-
 @dataclass(frozen=True)
 class Sight:
     """What is drawn of one GAN at one step."""
@@ -87,7 +81,9 @@ class Sight:
         """For a panel from `plot`."""
         broken = np.pad(self.arrows, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
         arrows = {"honest": _xy(broken[~self.flipped]), "flipped": _xy(broken[self.flipped])}
-        return samples(self.points) | arrows | {"image": images.heat_map(self.belief, *GROUND)}
+        inside, outside = _split(self.points)
+        points = {"generated": _xy(inside), "outside": _xy(outside[:20])}
+        return points | arrows | {"image": images.heat_map(self.belief, *GROUND)}
 
     def thumbnail(self, data: gan.Mixture, colour: str) -> dict[str, Any]:
         """For a Picture. Eight plots would be too slow to drag."""
@@ -105,16 +101,15 @@ class Sight:
         return {"image": _halved(picture)}
 
 
-def plot(title: str, data: gan.Mixture, colour: str, *, arrows: bool) -> Plot:
+def plot(title: str, data: gan.Mixture, colour: str) -> Plot:
     traces = {
         "real": plots.points(palette.tint(palette.CLEAN, 0.5), "real", given=True),  # for the legend
         "generated": plots.points(colour, "generated", size=6, symbol="diamond"),
         "outside": plots.points(colour, "off the plot", size=11, symbol="square-open"),
+        "honest": plots.line(palette.INK, "honest feedback", width=1.5),
+        "flipped": plots.line(palette.ADVERSARIAL, "flipped", width=3.5),
+        "notice": plots.labels(colour, position="middle center"),
     }
-    if arrows:
-        traces["honest"] = plots.line(palette.INK, "honest feedback", width=1.5)
-        traces["flipped"] = plots.line(palette.ADVERSARIAL, "flipped", width=3.5)
-        traces["notice"] = plots.labels(colour, position="middle center")
     # As markers, the real points would be repainted one by one in each frame of a drag.
     real = Image.new("RGBA", (4 * THUMBNAIL, 4 * THUMBNAIL))
     _paint_real(real, data)

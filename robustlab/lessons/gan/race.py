@@ -129,7 +129,7 @@ def scene(settings: Settings) -> Scene:
         colour, dash, _ = STYLES[name]
         if duel:
             colour = family_colour(name)
-            panels[name] = plane.plot(LABELS[name], data, colour, arrows=True)
+            panels[name] = plane.plot(LABELS[name], data, colour)
         else:
             panels[name] = Picture(LABELS[name], colour=colour)
         lines[name] = plots.line(colour, LABELS[name], dash=dash, width=3 if duel else 2)
