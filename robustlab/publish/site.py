@@ -8,7 +8,7 @@ from robustlab.lessons import catalogue
 from robustlab.paths import ASSETS
 from robustlab.publish import prepared
 from robustlab.stage import bundle
-from robustlab.stage.export import page
+from robustlab.stage.export import Saved, page
 from robustlab.stage.text import html
 
 
@@ -28,7 +28,7 @@ def write_all(folder: Path) -> Iterator[Path]:
         links = {f"{path}-{view.key}.html": view.label for view in lesson.views}
         for name, view in zip(links, lesson.views, strict=True):
             sweep = prepared.finished(view.scene, view.settings({}))
-            yield write(name, page(lesson, view, sweep, links={"index.html": "← All lessons"} | links))
+            yield write(name, page(Saved(lesson, view, sweep), links={"index.html": "← All lessons"} | links))
         pictures = {theme: catalogue.picture(path, theme) for theme in ("light", "dark")}
         cards.append({"question": topic.question, "links": links, **pictures})
     credits = html((ASSETS / "CREDITS.md").read_text(encoding="utf-8").removeprefix("# Credits"))

@@ -17,7 +17,7 @@ def read(name: str) -> str:
 
 
 @cache
-def component(name: str, *helpers: str) -> Callable[..., Any]:
-    """The Streamlit component in static/<name>.js, which may use dom.js and the helpers that it names."""
-    js = "\n".join([bundle.read("dom.js"), *(read(f"{part}.js") for part in (*helpers, name))])
+def component(name: str) -> Callable[..., Any]:
+    """The Streamlit component that static/<name>.js exports."""
+    js = bundle.joined(STATIC / f"{name}.js")
     return st.components.v2.component(f"robustlab_{name}", js=js, isolate_styles=False)

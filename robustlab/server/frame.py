@@ -1,6 +1,7 @@
 """The frame that every lesson shares: title, views, controls, the stage, and the words below it."""
 
 import inspect
+from typing import Any
 from urllib.parse import parse_qsl
 
 import streamlit as st
@@ -36,7 +37,8 @@ def show(lesson: Lesson) -> None:
                     raise InputError(
                         "This worked proof is folded away. Try it yourself, then unfold it in the settings."
                     )
-            token = registry.register(view.scene, view.controls(controls))
+            settings = view.controls(controls)
+            token = registry.register(view.scene, settings, heavy=controls.heavy)
         except InputError as error:
             problem = str(error)
     memory.linked = None
@@ -47,32 +49,32 @@ def show(lesson: Lesson) -> None:
 def _stage(lesson: Lesson, view: View, controls: Widgets, token: str | None, problem: str) -> None:
     here = visit.current()
 
-    def heard(kind: str) -> dict[str, str]:
+    def heard(kind: str) -> dict[str, Any]:
         report = st.session_state.stage[kind]
         here.heard[kind] = report["id"]
         return report
 
-    def clicked() -> None:
-        click = st.session_state.stage.click
-        controls.set(click["key"], f"{controls.address().get(click['key'], '')}~{click['text']}")
+    def changed() -> None:
+        if (report := heard("changes"))["view"] == view.key:
+            for key, text in report["changes"].items():
+                controls.set(str(key), str(text))
 
-    def moved() -> None:
-        report = heard("position")
-        controls.set(report["key"], report["text"])
-
+    here.shown = view, controls
     components.component("mount")(
         key="stage",
         data={
             "token": token,
             "problem": problem,
             "link": {"view": view.key} | controls.address(unread=bool(problem)),
+            "settings": controls.summary,
+            "files": [file.id for file in controls.memory.files.values()],
+            "page": here.path,
             "path": lesson.topic.path,
             "title": f"{lesson.topic.name}, {view.label}",
             "visit": here.id,
             "heard": here.heard,
         },
-        on_position_change=moved,
-        on_click_change=clicked,
+        on_changes_change=changed,
         on_address_change=lambda: here.follow(
             lesson, dict(parse_qsl(heard("address")["query"], keep_blank_values=True))
         ),

@@ -17,7 +17,7 @@ def proofs_are_folded() -> bool:
 def panel(lesson: str | None = None) -> None:
     """One lesson's exercises or, without a lesson, all of them and the notebook."""
     names = {path: entry.name for path, entry in catalogue.TOPICS.items()}
-    components.component("homework", "notebook", "cards")(
+    components.component("homework")(
         key="homework",
         data={"lesson": lesson, "names": names, "fold": proofs_are_folded()},
         on_fold_change=lambda: st.session_state.update(fold=bool(st.session_state.homework.fold["on"])),

@@ -15,23 +15,31 @@ from typing import Any
 from cachetools import LRUCache
 
 from robustlab.publish import prepared
-from robustlab.stage import Scene
+from robustlab.server.queue import Account
+from robustlab.stage import Controls, Scene
+from robustlab.stage.scene import Abandoned
 from robustlab.stage.sweep import Recording, Sweep
 
-MOST_BYTES = 400_000_000
-OVERHEAD = 1_000_000
+MOST_BYTES = 600_000_000
+OVERHEAD = 200_000
 """The least that a job counts for, which also bounds their number."""
-AT_WORK = 10_000_000
+AT_WORK = 5_000_000
 """Allowed for what an unfinished scene holds besides its data and frames. A finished one is let go."""
+LARGE_SETTINGS = 2_000_000
+"""Settings of more bytes hold a large table, which makes the job heavy."""
+GLIMPSE_BYTES = 50_000_000
+
+_key = secrets.token_bytes(32)
+_lock = threading.Lock()
 
 
 @dataclass
 class Job:
+    token: str
     build: Callable[[], Recording]
-    settings_size: int
+    settings_size: int = 0
+    account: Account = field(default_factory=Account)
     sweep: Recording | None = None
-    seconds: float = 0
-    """The processor time that it has had."""
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
@@ -41,18 +49,45 @@ class Job:
             size += AT_WORK + 2 * self.settings_size + self.sweep.size
         return min(size, MOST_BYTES // 2)
 
+    def advance(self, thumb: Callable[[], int]) -> None:
+        """Do the next piece of work. `thumb` is asked once there is a sweep, and with it an axis."""
+        try:
+            self.sweep = self.sweep or self.build()
+            if isinstance(self.sweep, Sweep):
+                self.sweep.advance(thumb())
+                self.sweep = self.sweep.recording() if self.sweep.done else self.sweep
+        except Abandoned:
+            raise
+        except Exception:
+            self.sweep = None
+            raise
+        finally:
+            self.keep()
 
-_key = secrets.token_bytes(32)
+    def keep(self) -> None:
+        """Store the job at its present size, dropping the least recently used ones to make room."""
+        with _lock:
+            _jobs[self.token] = self
+
+
 _jobs: LRUCache[str, Job] = LRUCache(MOST_BYTES, getsizeof=lambda job: job.size)
-_lock = threading.Lock()
+_glimpses: LRUCache[str, bytes] = LRUCache(
+    GLIMPSE_BYTES, getsizeof=lambda news: min(len(news), GLIMPSE_BYTES)
+)
 
 
-def register(scene: Callable[[Any], Scene], settings: Any) -> str:
+def _token(identity: bytes) -> str:
+    return hmac.new(_key, identity, "sha256").hexdigest()[:32]
+
+
+def register(scene: Callable[[Any], Scene], settings: Any, *, heavy: bool = False) -> str:
     """Note the request and return its token. Nothing is computed until the stage asks."""
     identity = prepared.identity(scene, settings)
-    token = hmac.new(_key, identity, "sha256").hexdigest()[:32]
+    token, account = _token(identity), Account(heavy or len(identity) > LARGE_SETTINGS)
     if find(token) is None:
-        keep(token, Job(lambda: prepared.find(scene, settings) or Sweep(scene(settings)), len(identity)))
+        Job(
+            token, lambda: prepared.find(scene, settings) or Sweep(scene(settings)), len(identity), account
+        ).keep()
     return token
 
 
@@ -61,9 +96,18 @@ def find(token: str) -> Job | None:
         return _jobs.get(token)
 
 
-def keep(token: str, job: Job) -> None:
-    """Store a job at its present size, dropping the least recently used ones to make room."""
-    if isinstance(job.sweep, Sweep) and job.sweep.done:
-        job.sweep = job.sweep.recording()
+def glimpse(scene: Callable[[Any], Scene], settings: Any, controls: Controls) -> bytes:
+    """The news of one frame, at the position that the controls hold. No job is kept for it."""
+    token, link = _token(prepared.identity(scene, settings)), controls.address()
     with _lock:
-        _jobs[token] = job
+        news = _glimpses.get(name := f"{token} {sorted(link.items())}")
+    if news is None:
+        job = find(token)
+        sweep = job.sweep if job and job.sweep and job.sweep.done else Sweep(scene(settings))
+        stop = sweep.axis.opening(link)
+        if isinstance(sweep, Sweep):
+            sweep.reach(stop)
+        news = sweep.news(first=stop, most=0, start=stop, done=True, token=token, settings=controls.summary)
+        with _lock:
+            _glimpses[name] = news
+    return news

@@ -41,6 +41,7 @@ def shown(name: str, value: Any, report: Callable[[Any], object]) -> dict[str, A
 
 class Widgets(Controls):
     def draw(self, kind: str, key: str, label: str, help: str, value: Any, **details: Any) -> None:
+        super().draw(kind, key, label, help, value, **details)
         getattr(self, f"_draw_{kind}")(key, label, help, value, **details)
 
     def caption(self, text: str) -> None:
@@ -48,7 +49,7 @@ class Widgets(Controls):
 
     @contextmanager
     def more(self, label: str = "More settings") -> Iterator[None]:
-        with st.expander(label):
+        with super().more(label), st.expander(label):
             yield
 
     def fetch(self, label: str, job: Callable[[Callable[[float], object] | None], object]) -> None:
@@ -134,8 +135,10 @@ class Widgets(Controls):
         text: Callable[[float], str],
         slow: bool,
     ) -> None:
-        stops = sorted({*stops, value})
-        st.select_slider(label, stops, format_func=text, help=help, **self.bound("slider", key, value, write))
+        stops = sorted(({write(stop): stop for stop in stops} | {write(value): value}).values())
+        data = {"key": key, "label": label, "help": help, "slow": slow, "stop": stops.index(value)}
+        data |= {"texts": [*map(write, stops)], "labels": [*map(text, stops)]}
+        components.component("slider")(key=f"slider-{key}", data=data)
 
     def _draw_box(self, key: str, label: str, help: str, value: int, span: tuple[int, int]) -> None:
         st.number_input(label, *span, help=help, **self.bound("box", key, value))

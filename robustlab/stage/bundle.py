@@ -11,10 +11,7 @@ from pathlib import Path
 from robustlab.stage import palette
 
 STATIC = Path(__file__).parent / "static"
-
-
-def read(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
+IMPORT = re.compile(r'(?m)^import \{[^}]*\} from "(.+)";\n')
 
 
 @cache
@@ -25,13 +22,29 @@ def plotly() -> str:
 
 
 @cache
+def joined(entry: Path) -> str:
+    """A module with all that it imports, as one script, since a page opened from disk may import nothing.
+
+    The modules' top-level names must all differ, and an import cannot rename.
+    """
+    modules: dict[Path, str] = {}
+
+    def add(path: Path) -> None:
+        source = path.read_text(encoding="utf-8")
+        for name in IMPORT.findall(source):
+            if (other := (path.parent / name).resolve()) not in modules:
+                add(other)
+        modules[path] = re.sub(r"(?m)^export (?!default)", "", IMPORT.sub("", source))
+
+    add(entry)
+    return "\n".join(modules.values())
+
+
+@cache
 def script() -> str:
-    """The stage, as one classic script that defines `RobustStage`. Plotly must be loaded before it."""
-    parts = "\n".join(
-        read(f"{name}.js") for name in ("dom", "pictures", "plot", "panels", "snapshot", "keys", "stage")
-    )
-    scope = f"(Plotly, DARK) => {{\n{parts}\nreturn Stage;\n}}"
-    return f"window.RobustStage = ({scope})(Plotly, {json.dumps(palette.swaps())});"
+    """The stage, as a classic script that sets `window.robustlab`."""
+    body = joined(STATIC / "index.js").replace("export default", "window.robustlab =")
+    return f'((DARK) => {{\n"use strict";\n{body}\n}})({json.dumps(palette.swaps())});'
 
 
 @cache
@@ -46,4 +59,4 @@ def typeface() -> str:
 
 @cache
 def style() -> str:
-    return f"{typeface()}\n{read('stage.css')}"
+    return f"{typeface()}\n{(STATIC / 'stage.css').read_text(encoding='utf-8')}"

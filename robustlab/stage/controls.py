@@ -34,6 +34,11 @@ class Controls:
         """Each control that was read, with its text for the URL, or None at its default."""
         self.extremes: dict[str, list[str]] = {}
         """The ends of each control's range, for tests to visit."""
+        self.summary: list[str] = []
+        """The settings in words, for where the controls are out of sight. Folded ones count once changed."""
+        self.heavy = False
+        """Set this if the view will compute for seconds, so that the server lets light views go first."""
+        self._folded = False
 
     def scope(self, key: str, scope: Hashable = None) -> None:
         """Say what a key's value depends on, before it is read. Each scope keeps a value of its own.
@@ -55,6 +60,14 @@ class Controls:
         self.memory.values[key, self.scopes.get(key, Own(self.view))] = text
         if self.memory.linked is not None:
             self.memory.linked.add(key)
+
+    def varied(self, link: Mapping[str, str]) -> "Controls":
+        """Fresh controls on a copy of the memory, with whatever this link has changed since these were read."""
+        memory, before = self.memory.copy(), self.address()
+        for key, text in link.items():
+            if text != before.get(key):
+                memory.values[key, self.scopes.get(key, Own(self.view))] = text
+        return Controls(memory)
 
     def address(self, *, unread: bool = False) -> dict[str, str]:
         """The parameters of a link to this view as it stands.
@@ -196,10 +209,25 @@ class Controls:
     @contextmanager
     def more(self, label: str = "More settings") -> Iterator[None]:
         """Fold secondary controls away."""
-        yield
+        self._folded = True
+        try:
+            yield
+        finally:
+            self._folded = False
 
     def draw(self, kind: str, key: str, label: str, help: str, value: Any, **details: Any) -> None:
-        """Show a control. There is nothing to show it on here."""
+        """Show a control. Here that only adds it to the summary."""
+        if self._folded and self.link.get(key) is None:
+            return
+        match kind:
+            case "choice":
+                self.summary.append(f"{label}: {details['options'][value]}")
+            case "slider":
+                self.summary.append(f"{label} = {details['text'](value)}")
+            case "box" | "text" if self.link[key] is not None:
+                self.summary.append(f"{label}: {value}")
+            case "toggle" if self.link[key] is not None:
+                self.summary.append(f"{label}: {'on' if value else 'off'}")
 
     def _text(self, key: str, default: str = "") -> str:
         self.scope(key)

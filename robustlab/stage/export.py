@@ -1,7 +1,9 @@
 """Stages as HTML files that work from disk, with no server and no network."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from robustlab import templates
 from robustlab.stage import bundle
@@ -10,27 +12,48 @@ from robustlab.stage.sweep import Recording
 from robustlab.stage.text import html
 
 
-def page(
-    lesson: Lesson,
-    view: View,
-    sweep: Recording,
-    start: int | None = None,
-    links: Mapping[str, str] | None = None,
-) -> str:
-    """One finished sweep. A page with `links` is part of a site and shares its scripts; any other stands alone."""
+@dataclass(frozen=True)
+class Saved:
+    """A view as somebody left it, with its finished sweep."""
+
+    lesson: Lesson
+    view: View
+    sweep: Recording
+    settings: Sequence[str] = ()
+    """The controls' values, in words."""
+    start: int | None = None
+    hidden: bool = False
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """What static/alone.js shows."""
+        return {
+            "name": f"{self.lesson.topic.path}-{self.view.key}",
+            "news": self.sweep.news(start=self.start).decode(),
+            "settings": self.settings,
+            "hidden": self.hidden,
+        }
+
+
+def scripts(shared: bool) -> dict[str, Any]:
+    """What templates/scripts.html needs. Pages that share the scripts expect them as files beside them."""
+    return {"shared": shared, "plotly": bundle.plotly(), "script": bundle.script(), "style": bundle.style()}
+
+
+def page(saved: Saved, links: Mapping[str, str] | None = None, tries: Mapping[str, str] | None = None) -> str:
+    """A page with `links` to other files is part of a site. Any other stands alone."""
+    lesson, view = saved.lesson, saved.view
     return templates.render(
         "stage.html",
+        **scripts(shared=bool(links)),
         title=lesson.topic.question,
-        name=f"{lesson.topic.path}-{view.key}",
+        data=saved.data,
         links=links or {},
-        shared=bool(links),
-        plotly=bundle.plotly(),
-        script=bundle.script(),
-        style=bundle.style(),
-        frames=templates.in_script(sweep.news(start=start).decode()),
+        tries=tries or {},
         idea=re.sub(r'<a href="(?!http)[^"]*">(.*?)</a>', r"\1", html(view.idea)),  # Such links need the app.
         maths=html(view.maths),
         notation=html(lesson.notation_list),
         references=html(lesson.reference_list),
+        stored=html(view.stored),
         code=view.source,
     )

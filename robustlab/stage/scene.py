@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from threading import Event
 from typing import Any, TypeVar
 
+from robustlab.stage import numerals
 from robustlab.stage.panels import Panel
 
 T = TypeVar("T")
@@ -46,6 +46,14 @@ class Axis:
         hit = abs(self.values[index] - value) <= 1e-7 * abs(self.values[index])
         return index if hit or min(self.values) <= value <= max(self.values) else None
 
+    def linked(self, link: Mapping[str, str]) -> int | None:
+        """The stop that a link's parameters name, if any."""
+        return self.locate(numerals.parse(link.get(self.key, "")))
+
+    def opening(self, link: Mapping[str, str]) -> int:
+        """The stop that a link opens on."""
+        return self.default if (stop := self.linked(link)) is None else stop
+
 
 def _nearest(values: Sequence[float], value: float) -> int:
     return min(range(len(values)), key=lambda index: abs(values[index] - value))
@@ -70,6 +78,8 @@ class Frame:
     numbers: Numbers = field(default_factory=dict)
     """Named values for the CSV download, and the input of the scene's `overview`."""
     download: Download | None = None
+    prompt: str = ""
+    """Asks for a click, after the sentence. An exported page, which takes no clicks, leaves it out."""
 
 
 @dataclass(frozen=True)
@@ -116,12 +126,12 @@ class Abandoned(Exception):
     """Nobody is waiting for this result any more."""
 
 
-GIVEN_UP: ContextVar[Event | None] = ContextVar("given_up", default=None)
+CHECKPOINT: ContextVar[Callable[[], object]] = ContextVar("checkpoint", default=bool)
+"""Called between the rounds of a slow loop. The server's may wait for a turn, or raise Abandoned."""
 
 
 def abandonable(steps: Iterable[T]) -> Iterator[T]:
-    """Wrap a slow loop in a scene, so that it ends early when the user has moved on."""
+    """Wrap a slow loop in a scene, so that it ends when the user has moved on, and lets others go first."""
     for step in steps:
-        if (event := GIVEN_UP.get()) and event.is_set():
-            raise Abandoned
+        CHECKPOINT.get()()
         yield step

@@ -1,5 +1,6 @@
 """Running a scene piece by piece, and putting its frames in the form that the stage reads."""
 
+import math
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from robustlab.stage.scene import GIVEN_UP, Axis, Batch, Numbers, Scene
+from robustlab.stage.scene import CHECKPOINT, Axis, Batch, Numbers, Scene
 
 
 def encode(value: Any) -> bytes:
@@ -26,7 +27,7 @@ class Recording:
     def __init__(self, axis: Axis, head: bytes) -> None:
         self.axis, self.head = axis, head
         self.version = 0
-        """How often frames were added. A reader asks for what came after the version that it has."""
+        """Goes up by one for each piece of work and each frame. A reader asks for what came after its version."""
         self.done = False
         self.status = ""
         self.frames: dict[int, tuple[int, bytes]] = {}
@@ -37,18 +38,33 @@ class Recording:
         """A finished sweep again, from its `news`."""
         parts = orjson.loads(news)
         recording = Recording(Axis(**parts["head"]["axis"]), encode(parts["head"]))
-        recording.frames = {int(stop): (1, encode(frame)) for stop, frame in parts["frames"].items()}
-        recording.overview, recording.version, recording.done = encode(parts["overview"]), 1, True
+        recording.frames = {
+            int(stop): (at, encode(frame)) for at, (stop, frame) in enumerate(parts["frames"].items(), 2)
+        }
+        recording.overview, recording.version = encode(parts["overview"]), len(recording.frames) + 1
+        recording.done = True
         return recording
 
     @property
     def size(self) -> int:
         return len(self.head) + len(self.overview) + sum(len(frame) for _, frame in self.frames.values())
 
-    def news(self, since: int = 0, **more: Any) -> bytes:
-        """Everything after version `since`, as the stage reads it."""
-        frames = {stop: orjson.Fragment(frame) for stop, (at, frame) in self.frames.items() if at > since}
-        state = {"version": self.version, "done": self.done, "status": self.status, "frames": frames}
+    def news(self, since: int = 0, *, first: int | None = None, most: float = math.inf, **more: Any) -> bytes:
+        """What came after version `since`, as the stage reads it. Another thread may be adding to it.
+
+        It holds the frame at stop `first`, and then the oldest frames while they fit in `most` bytes.
+        """
+        done, version, kept = self.done, self.version, self.frames.copy()
+        frames = {first: kept[first][1]} if first in kept else {}
+        size = sum(map(len, frames.values()))
+        for stop, (at, frame) in sorted(kept.items(), key=lambda item: item[1][0]):
+            if since < at <= version and stop not in frames:
+                if frames and (size := size + len(frame)) > most:
+                    done, version = False, at - 1
+                    break
+                frames[stop] = frame
+        fragments = {stop: orjson.Fragment(frame) for stop, frame in frames.items()}
+        state = {"version": version, "done": done, "status": self.status, "frames": fragments}
         head = {} if since else {"head": orjson.Fragment(self.head)}
         return encode(state | head | {"overview": orjson.Fragment(self.overview)} | more)
 
@@ -75,14 +91,20 @@ class Sweep(Recording):
     def advance(self, thumb: int) -> None:
         """Do the next piece of work: the stream's next batch, or the missing stops nearest the thumb."""
         batch = self._next_in(self._stream) if self._stream else self._nearest(thumb)
-        self.version += 1
-        self.status = batch.status
-        for stop, frame in batch.frames.items():
-            self.frames[stop] = self.version, encode(frame)
+        for at, (stop, frame) in enumerate(batch.frames.items(), self.version + 2):
+            self.frames[stop] = at, encode(frame)
             self.numbers[stop] = frame.numbers
         if self.scene.overview and self.frames:
             self.overview = encode(self.scene.overview(dict(sorted(self.numbers.items()))))
+        self.status = batch.status
+        self.version += len(batch.frames) + 1
         self.done |= not self._stream and len(self.frames) == len(self.scene.axis.values)
+
+    def reach(self, stop: int) -> None:
+        """Work until this stop has a frame."""
+        while stop not in self.frames and not self.done:
+            CHECKPOINT.get()()
+            self.advance(stop)
 
     def finish(self) -> "Sweep":
         while not self.done:
@@ -110,11 +132,11 @@ class Sweep(Recording):
     def _next_in(self, stream: Iterator[Batch]) -> Batch:
         """Run the stream until it has frames to show, or has been silent for a moment."""
         # A stream that is left alone can be taken up again; one that is interrupted cannot.
-        before, deadline = GIVEN_UP.set(None), time.monotonic() + 0.25
+        before, deadline = CHECKPOINT.set(bool), time.monotonic() + 0.25
         try:
             return next(batch for batch in stream if batch.frames or time.monotonic() > deadline)
         except StopIteration:
             self.done = True
             return Batch()
         finally:
-            GIVEN_UP.reset(before)
+            CHECKPOINT.reset(before)

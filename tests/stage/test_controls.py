@@ -1,12 +1,7 @@
-import gc
-import tracemalloc
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from robustlab.server import registry
-from robustlab.stage import Axis, Click, Controls, Frame, Scene, numerals, singly
-from robustlab.stage.sweep import Sweep
+from robustlab.stage import Click, Controls, numerals
 
 ASK = {"label": "", "help": ""}
 
@@ -59,28 +54,3 @@ def test_a_link_sets_each_kind_of_control():
 def test_typed_numbers():
     typed = "0.03", " 0,03 ", "3e-2", "3/100", "−3", "1/0", "nan", "1e999", "", "1/2/3"
     assert [numerals.parse(text) for text in typed] == [0.03] * 4 + [-3] + [None] * 5
-
-
-def test_equal_requests_share_a_token_and_the_registry_is_bounded():
-    first = registry.register(Scene, "first")
-    assert registry.register(Scene, "first") == first != registry.register(Scene, "second")
-    for settings_ in range(registry.MOST_BYTES // registry.OVERHEAD):
-        registry.register(Scene, settings_)
-    assert registry.find(first) is None
-
-
-def test_a_finished_job_holds_little_more_than_the_bytes_that_it_counts():
-    def scene(_):
-        ballast = bytes(5_000_000)
-        return Scene(
-            Axis.over("t", "t", range(9), start=0), {}, singly(lambda t: Frame({}, str(ballast[:50_000])))
-        )
-
-    tracemalloc.start()
-    job = registry.Job(list, 0, Sweep(scene(None)).finish())
-    news = len(job.sweep.news())
-    registry.keep("finished", job)
-    gc.collect()
-    held = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert len(job.sweep.news()) == news < held < job.size

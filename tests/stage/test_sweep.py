@@ -1,13 +1,13 @@
 import csv
-import threading
 from contextvars import copy_context
+from unittest.mock import Mock
 
 import orjson
 import pytest
 
 from robustlab.stage import Axis, Bar, Bars, Batch, Frame, Scene, abandonable
-from robustlab.stage.scene import GIVEN_UP, Abandoned
-from robustlab.stage.sweep import Sweep
+from robustlab.stage.scene import CHECKPOINT, Abandoned
+from robustlab.stage.sweep import Recording, Sweep
 from robustlab.stage.table import table
 
 AXIS = Axis.over("t", "t", range(10), start=3)
@@ -26,11 +26,26 @@ def test_the_selected_stop_comes_first_then_its_neighbours_and_each_only_once():
     run = sweep(frames=lambda stops: asked.append(stops) or [frame(stop) for stop in stops], batch=2)
     assert asked == []
     for thumb in 7, 7, 0:
+        before = run.version
         run.advance(thumb)
     assert asked == [[7], [6, 8], [0, 1]]
-    assert set(orjson.loads(run.news(since=2))["frames"]) == {"0", "1"}
+    assert set(orjson.loads(run.news(since=before))["frames"]) == {"0", "1"}
     run.finish()
     assert sorted(stop for stops in asked for stop in stops) == list(range(10))
+
+
+@pytest.mark.parametrize("most", [0, 400, 10**6])
+@pytest.mark.parametrize("stored", [False, True])
+def test_small_replies_start_at_the_thumb_and_add_up_to_the_whole(most, stored):
+    run = sweep(frames=lambda stops: list(map(frame, stops))).finish()
+    run = Recording.of(run.news()) if stored else run
+    replies = [orjson.loads(run.news(first=8, most=most))]
+    while not replies[-1]["done"]:
+        replies.append(orjson.loads(run.news(replies[-1]["version"], most=most)))
+    assert "8" in replies[0]["frames"] and (len(replies) == 1) == (most == 10**6)
+    assert ["head" in reply for reply in replies] == [True] + [False] * (len(replies) - 1)
+    gathered = {stop: each for reply in replies for stop, each in reply["frames"].items()}
+    assert gathered == orjson.loads(run.news())["frames"]
 
 
 def test_a_stream_may_improve_a_frame():
@@ -41,9 +56,8 @@ def test_a_stream_may_improve_a_frame():
 def test_abandoned_stops_can_be_computed_later_and_streams_are_never_cut():
     by_stop = sweep(frames=lambda stops: [frame(stop) for stop in abandonable(stops)])
     in_order = sweep(stream=lambda: (Batch({stop: frame(stop)}) for stop in abandonable(range(10))))
-    context, event = copy_context(), threading.Event()
-    event.set()
-    context.run(GIVEN_UP.set, event)
+    context = copy_context()
+    context.run(CHECKPOINT.set, Mock(side_effect=Abandoned))
     with pytest.raises(Abandoned):
         context.run(by_stop.advance, 0)
     context.run(in_order.advance, 0)

@@ -52,6 +52,7 @@ def source(c: Controls, *, networks: bool = True) -> Source:
 
 
 def resnet(c: Controls) -> str:
+    c.heavy = True
     if weights.find() is None:
         c.fetch("Downloading ResNet-18, once only", weights.download)
     return PHOTO_MODEL

@@ -1,6 +1,11 @@
+// @ts-nocheck: remove this line as the file gets its JSDoc types.
 // The parts of the homework panel: fields that save themselves, exercise cards and pins.
 
-async function ask(name, body) {
+import { api } from "../../stage/static/address.js";
+import { button, element, setText } from "../../stage/static/dom.js";
+import { notebook, PREFIX } from "./notebook.js";
+
+export async function ask(name, body) {
   const options = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const response = await fetch(api(`homework/${name}`), options).catch(() => null);
   const answer = await response?.json().catch(() => null);
@@ -8,11 +13,7 @@ async function ask(name, body) {
   throw new Error(answer?.problem ?? "The server did not answer. Your work is still saved in this browser.");
 }
 
-function button(parent, label, onclick) {
-  return Object.assign(element("button", "", parent, label), { type: "button", onclick });
-}
-
-function field(parent, label, key, { tag = "input", maxLength = 10_000 } = {}) {
+export function field(parent, label, key, { tag = "input", maxLength = 10_000 } = {}) {
   const input = element(tag, "", element("label", "", parent, label));
   Object.assign(input, { maxLength, value: notebook.get(key), autocomplete: "off" });
   input.dataset.key = key;
@@ -27,7 +28,7 @@ function field(parent, label, key, { tag = "input", maxLength = 10_000 } = {}) {
 }
 
 // An exercise is posed when its card is opened, since posing may load a network.
-function exerciseCard(parent, { key, title, predict }, { id, code }, onLessonPage) {
+export function exerciseCard(parent, { key, title, predict }, { id, code }, onLessonPage) {
   const record = (name) => `answer:${id}:${key}:${name}`;
   const card = element("details", "card", parent);
   card.dataset.exercise = key;
@@ -49,7 +50,8 @@ function exerciseCard(parent, { key, title, predict }, { id, code }, onLessonPag
   };
   let latest;
   card.refresh = async () => {
-    const asked = (latest = { assignment: code, student: notebook.get("student"), key, given: given.value });
+    const asked = { assignment: code, student: notebook.get("student"), key, given: given.value };
+    latest = asked;
     if (!asked.student.trim()) {
       setText(question, "Type your name or ID above to get your own numbers.");
       link.hidden = form.hidden = true;
@@ -62,7 +64,10 @@ function exerciseCard(parent, { key, title, predict }, { id, code }, onLessonPag
     link.setAttribute("href", onLessonPage ? posed.explore.slice(posed.explore.indexOf("?")) : posed.explore);
     link.hidden = form.hidden = false;
     if (!posed.verdict || asked.given !== given.value) return show("", "");
-    show(posed.verdict.correct ? "right" : "wrong", `${posed.verdict.correct ? "Right." : "Not yet."} ${posed.verdict.hint}`);
+    show(
+      posed.verdict.correct ? "right" : "wrong",
+      `${posed.verdict.correct ? "Right." : "Not yet."} ${posed.verdict.hint}`,
+    );
   };
   card.ontoggle = () => {
     sessionStorage.setItem(PREFIX + key, card.open ? "open" : "");
@@ -78,22 +83,25 @@ function exerciseCard(parent, { key, title, predict }, { id, code }, onLessonPag
   card.open = !!sessionStorage.getItem(PREFIX + key);
 }
 
-function pinCard(parent, pin) {
+export function pinCard(parent, pin) {
   const card = element("div", "card pin", parent);
   element("a", "", card, pin.title).href = pin.address;
   Object.assign(element("img", "", card), { src: pin.picture, alt: pin.sentence });
   field(card, "Remark", `remark:${pin.id}`, { tag: "textarea" });
   button(card, "Remove", () => {
     if (!confirm("Remove this pin and its remark?")) return;
-    notebook.write([[`pin:${pin.id}`, ""], [`remark:${pin.id}`, ""]]);
+    notebook.write([
+      [`pin:${pin.id}`, ""],
+      [`remark:${pin.id}`, ""],
+    ]);
     card.remove();
   });
 }
 
 // The pin is saved before its remark is asked for.
-function pinDialog(view) {
+export function pinDialog(view) {
   const pin = { id: Date.now().toString(36) + Math.random().toString(36).slice(2, 6), ...view };
-  const dialog = element("dialog", "homework", document.fullscreenElement ?? document.body);
+  const dialog = element("dialog", "homework", document.body);
   dialog.ariaLabel = "Pin this view";
   try {
     notebook.checkRoomFor([pin]);

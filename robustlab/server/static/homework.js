@@ -1,6 +1,13 @@
+// @ts-nocheck: remove this line as the file gets its JSDoc types.
 // The homework panel. Python poses and marks; this shows the cards and keeps the work in the browser.
 
-const KEEP_A_COPY = "Your work is saved in this browser only, and only at this address. Download the report to keep it safe.";
+import { rewrite } from "../../stage/static/address.js";
+import { button, element, saveBlob, setText } from "../../stage/static/dom.js";
+import { ask, exerciseCard, field, pinCard, pinDialog } from "./cards.js";
+import { notebook, PREFIX } from "./notebook.js";
+
+const KEEP_A_COPY =
+  "Your work is saved in this browser only, and only at this address. Download the report to keep it safe.";
 
 class Homework {
   constructor(parent) {
@@ -70,7 +77,8 @@ class Homework {
     }
     if (lesson) return;
     if (Object.keys(questions).length) element("h2", "", sections, "Your instructor's questions");
-    for (const [key, text] of Object.entries(questions)) field(sections, text, `answer:${id}:${key}:given`, { tag: "textarea" });
+    for (const [key, text] of Object.entries(questions))
+      field(sections, text, `answer:${id}:${key}:given`, { tag: "textarea" });
     element("h2", "", this.root, "Notebook");
     element("p", "advice", this.root, "Press Pin under any view to keep it here with a remark.");
     const pins = element("div", "pins", this.root);
@@ -88,12 +96,21 @@ class Homework {
   drawActions() {
     const row = element("div", "row", this.root);
     const attempt = (action) => () => action().catch((error) => setText(this.notice, error.message));
-    button(row, "Download the report", attempt(() => this.download())).className = "primary";
+    button(
+      row,
+      "Download the report",
+      attempt(() => this.download()),
+    ).className = "primary";
     const picker = Object.assign(element("input", "", row), { type: "file", hidden: true });
     picker.onchange = attempt(() => this.restore(picker.files[0]).finally(() => (picker.value = "")));
     button(row, "Restore from a report", () => picker.click());
     button(row, "Clear this computer", () => {
-      if (!confirm("Delete the name, all answers and all pins from this browser? Only a downloaded report can bring them back.")) return;
+      if (
+        !confirm(
+          "Delete the name, all answers and all pins from this browser? Only a downloaded report can bring them back.",
+        )
+      )
+        return;
       notebook.clear();
       this.choose("", "This computer has been cleared.");
     });
@@ -110,7 +127,11 @@ class Homework {
     const { work, id } = await ask("restore", file);
     const records = notebook.records(work, id);
     const clashes = records.filter(([key, value]) => notebook.get(key) && notebook.get(key) !== value);
-    if (clashes.length && !confirm(`The report differs from this browser in ${clashes.length} place(s). Use the report's version?`)) return;
+    if (
+      clashes.length &&
+      !confirm(`The report differs from this browser in ${clashes.length} place(s). Use the report's version?`)
+    )
+      return;
     notebook.checkRoomFor(work.pins);
     notebook.write(records);
     await this.choose(work.assignment, "The report has been restored.");
@@ -137,7 +158,8 @@ class Homework {
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  const panel = (parentElement.homework ??= new Homework(parentElement));
+  parentElement.homework ??= new Homework(parentElement);
+  const panel = parentElement.homework;
   panel.update(data, setTriggerValue);
   return () => {
     panel.close();

@@ -1,169 +1,232 @@
-// Joins the stage to a Streamlit page: loads it, feeds it from the server, and keeps the address up to date.
+// Joins the stage to a Streamlit page: feeds it from the server, and keeps the address up to date.
+//
+// The server's memory of the lesson is the truth. Whatever changes on this side is reported to it (reports.js),
+// and what the server says is not acted on until it has taken those reports up.
 
-const CONTROLS = "[data-testid=stSidebarUserContent], .st-key-views";
+import { forgetRewrites, parameters, rewrite } from "../../stage/static/address.js";
+import { actionsFor } from "./actions.js";
+import { Glimpses } from "./glimpses.js";
+import { fetchPatiently, loadStage } from "./load.js";
+import { Reports } from "./reports.js";
 
-const pause = () => new Promise((resume) => setTimeout(resume, 1000));
+/** @import { Reel } from "../../stage/static/reel.js" */
 
-function load(tag, attributes) {
-  const node = document.head.appendChild(Object.assign(document.createElement(tag), attributes));
-  return new Promise((resolve) => {
-    node.onload = () => resolve(true);
-    node.onerror = () => resolve(node.remove());
-  });
-}
+/** Parameters that belong to the page, and not to the view. */
+const OF_THE_PAGE = ["hide", "embed", "embed_options"];
 
-async function loadStage() {
-  const loaded = await Promise.all([
-    load("link", { id: "stage-style", rel: "stylesheet", href: api("files/stage.css") }),
-    load("script", { async: false, src: api("files/plotly.js") }),
-    load("script", { async: false, src: api("files/stage.js") }),
-  ]);
-  if (!loaded.every(Boolean)) await pause().then(loadStage);
-}
+export class Mount {
+  reports = new Reports();
+  listening = new AbortController();
+  glimpses = new Glimpses(
+    (query) => this.reel(`glimpses/${this.data.visit}`, query),
+    (reel, isBehind) => this.showGlimpse(reel, isBehind),
+  );
+  /** A name for all that the open sweep depends on. */
+  opened = "";
 
-function isDark(node) {
-  const [red, green, blue] = getComputedStyle(node).color.match(/[\d.]+/g).map(Number);
-  return red + green + blue > 384;
-}
-
-class Mount {
-  constructor(parent) {
+  /**
+   * @param {HTMLElement} parent
+   * @param {ViewData} data
+   */
+  constructor(parent, data) {
     this.parent = parent;
-    this.held = [];
-    this.listening = new AbortController();
+    this.data = data;
+    this.stage = new window.robustlab.Stage(parent, {
+      name: () => `${this.data.path}-${this.data.link.view}-${this.stage.axis?.key}-${this.stage.value}`,
+      moved: (key, value) => this.commit(key, String(value)),
+      hid: (on) => this.isHere && rewrite({ hide: on ? 1 : null }),
+      click: (key, text, held) => this.change({ key, held, text: [this.link[key], text].filter(Boolean).join("~") }),
+      hasSettings: true,
+      actions: actionsFor(this),
+    });
+    this.takeUpHiding();
     const { signal } = this.listening;
+    document.addEventListener("robustlab-change", (event) => this.change(event.detail), { signal });
     document.addEventListener("click", (event) => this.followLink(event), { signal, capture: true });
-    window.addEventListener("popstate", () => this.isHere() && this.report(), { signal });
+    // A click elsewhere may change the view, and the server must know the thumb's position by then.
+    document.addEventListener("pointerdown", (event) => this.isOutside(event) && this.settle(), {
+      signal,
+      capture: true,
+    });
+    window.addEventListener("popstate", () => this.isHere && this.arrive(), { signal });
     // Streamlit reconnects to a restarted server in silence, and would drop the user's next change.
-    const [app, state] = [document.querySelector(".stApp"), "data-test-connection-state"];
-    this.connection = new MutationObserver(() => app.getAttribute(state) === "CONNECTED" && this.report());
+    const [app, state] = [/** @type {Element} */ (document.querySelector(".stApp")), "data-test-connection-state"];
+    this.connection = new MutationObserver(() => app.getAttribute(state) === "CONNECTED" && this.reportAddress());
     this.connection.observe(app, { attributeFilter: [state] });
   }
 
-  isHere() {
-    return location.pathname.split("/").filter(Boolean).at(-1) === this.data?.path;
+  get isHere() {
+    return location.pathname.split("/").filter(Boolean).at(-1) === this.data.page;
   }
 
-  // Tell Python to take its settings from the address. The controls wait, as that would undo a change to them.
-  report() {
-    this.release();
-    this.awaiting = Math.random().toString(36);
-    this.held = document.querySelectorAll(CONTROLS);
-    for (const node of this.held) node.inert = true;
-    this.stage?.clear("Computing…");
-    this.trigger("address", { query: location.search.slice(1), id: this.awaiting });
+  get isDark() {
+    const [red, green, blue] = (getComputedStyle(this.parent).color.match(/[\d.]+/g) ?? []).map(Number);
+    return red + green + blue > 384;
   }
 
-  release() {
-    this.awaiting = null;
-    for (const node of this.held) node.inert = false;
+  /** The view's parameters, with the changes that are on their way. */
+  get link() {
+    return { ...this.data.link, ...this.reports.changes };
   }
 
+  /** @param {Event} event */
+  isOutside(event) {
+    return !this.stage.root.contains(/** @type {Node} */ (event.target));
+  }
+
+  /** Bring the thumb to rest, and report where. */
+  settle() {
+    this.stage.play(false);
+    this.stage.flush();
+  }
+
+  linkToView() {
+    this.settle();
+    return `${this.data.path}?${new URLSearchParams({ ...this.link, ...(this.stage.hidden && { hide: "1" }) })}`;
+  }
+
+  /** @param {MouseEvent} event */
   followLink(event) {
-    const link = event.target.closest?.("a[href^='?']");
+    const link = /** @type {HTMLAnchorElement | null} */ (
+      /** @type {Element} */ (event.target).closest?.("a[href^='?']")
+    );
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     event.stopPropagation();
-    this.stage?.flush();
+    this.settle();
     history.pushState({}, "", link.href);
     link.blur();
     this.parent.closest("[data-testid=stMain]")?.scrollTo({ top: 0, behavior: "smooth" });
-    this.report();
+    this.arrive();
   }
 
-  async update(data, trigger) {
-    const before = this.data?.path === data.path ? this.data : null;
-    Object.assign(this, { data, trigger });
-    // After a restart the server knows only the address that the page was opened with.
-    if (before && before.visit !== data.visit) return this.report();
-    const arrived = !before || before.heard.address !== data.heard.address;
-    if (before && this.awaiting && this.awaiting !== data.heard.address) return;
-    this.release();
-    if (arrived) this.opened = null;
-    if (this.moved && this.moved.id !== data.heard.position && before?.link.view === data.link.view && !arrived) data.link[this.moved.key] = this.moved.text;
-    const dropped = [...new URLSearchParams(location.search).keys()].filter((key) => key !== "hide").map((key) => [key, null]);
-    if (this.isHere()) rewrite({ ...Object.fromEntries(dropped), ...data.link });
-    await (window.robustStageLoaded ??= loadStage());
-    if (!this.listening.signal.aborted) this.open(arrived);
+  /** The browser has gone to another address on this page. */
+  arrive() {
+    forgetRewrites();
+    this.takeUpHiding();
+    this.reportAddress();
   }
 
-  open(arrived) {
-    const { token, problem } = this.data;
-    this.stage ??= new RobustStage(this.parent, this.host());
-    if (arrived) this.stage.hide(new URLSearchParams(location.search).has("hide"));
-    const dark = isDark(this.parent);
-    const wanted = JSON.stringify([token, problem, dark]);
-    if (wanted === this.opened) return;
-    this.opened = wanted;
-    this.stage.root.classList.toggle("dark", dark);
-    if (!token) return this.stage.clear(problem, true);
-    this.stage.open((position, signal) => this.fetchFrames(token, position, signal), dark);
+  takeUpHiding() {
+    this.stage.hide((parameters().get("hide") ?? "0") !== "0");
   }
 
-  async fetchFrames(token, position, signal) {
-    // A link lands on the nearest stop. A change of settings keeps the thumb only if its value is still a stop.
-    const first = position.since ? {} : { link: location.search.slice(1) };
-    for (;;) {
-      const url = api(`sweeps/${token}?${new URLSearchParams({ ...position, ...first })}`);
-      const response = await fetch(url, { signal }).catch(() => null);
-      if (response?.ok) return response.text();
-      if (signal.aborted) return null;
-      if (response?.status === 404) return this.report() ?? null;
-      setText(this.stage.status, response?.status === 503 ? "The queue is full. Waiting…" : "Waiting for the server…");
-      await pause();
+  reportAddress() {
+    this.endGlimpses();
+    this.opened = "";
+    this.stage.clear("Computing…");
+    this.reports.sendAddress(parameters().toString());
+  }
+
+  /** @param {Change} change */
+  change(change) {
+    const { key, text, held } = change;
+    if (this.stage.following) this.stage.take(this.stage.stop);
+    this.settle();
+    /** @param {string} each */
+    const query = (each) => new URLSearchParams(Object.entries({ ...this.link, [key]: each }).sort()).toString();
+    if (held || this.glimpses.wanted) {
+      this.stage.root.classList.add("behind");
+      this.glimpses.want({ ...change, query });
     }
+    if (!held) this.commit(key, text);
   }
 
-  async download(stage, kind, extension) {
-    const query = new URLSearchParams({ stop: stage.stop, path: this.data.path, view: this.data.link.view });
-    const [url, name] = [api(`sweeps/${this.data.token}/${kind}?${query}`), `${this.name(stage)}.${extension}`];
-    const response = await fetch(url).catch(() => null);
-    if (response?.ok) saveBlob(await response.blob(), name);
-    else this.report();
+  /**
+   * @param {string} key
+   * @param {string} text
+   */
+  commit(key, text) {
+    if (!this.isHere || this.reports.address) return;
+    rewrite({ [key]: text });
+    this.reports.sendChange(this.data.link.view, key, text);
   }
 
-  async pin(stage) {
-    stage.play(false);
-    stage.flush();
-    const { path, title } = this.data;
-    const detail = { title, address: `${path}${location.search}`, sentence: stage.sentence.textContent };
-    detail.picture = await stage.snapshot({ scale: Math.min(1, 1000 / stage.root.clientWidth), type: "image/webp" });
-    document.dispatchEvent(new CustomEvent("robustlab-pin", { detail }));
+  /**
+   * @param {Reel} reel
+   * @param {boolean} isBehind
+   */
+  showGlimpse(reel, isBehind) {
+    this.stage.root.classList.toggle("behind", isBehind);
+    this.stage.describe(reel.news.settings ?? []);
+    this.stage.glimpse(reel);
   }
 
-  name(stage) {
-    return `${this.data.path}-${this.data.link.view}-${stage.head.axis.key}-${stage.value()}`;
-  }
-
-  host() {
-    return {
-      name: (stage) => this.name(stage),
-      click: (point) => this.trigger("click", { key: point.key, text: `${point.x}_${point.y}` }),
-      hide: (on) => rewrite({ hide: on ? 1 : null }),
-      remember: (key, value) => {
-        if (!this.isHere()) return;
-        rewrite({ [key]: value });
-        this.trigger("position", (this.moved = { key, text: String(value), id: Math.random().toString(36) }));
-      },
-      actions: [
-        ["↓ Numbers", "Download this stop's numbers as CSV", (stage) => this.download(stage, "numbers", "csv")],
-        ["↓ Page", "Download an HTML file whose slider works offline", (stage) => this.download(stage, "page", "html")],
-        ["Pin", "Keep this view in your notebook, with a remark", (stage) => this.pin(stage)],
-      ],
+  /**
+   * @param {string} route
+   * @param {string} link Places the thumb.
+   */
+  reel(route, link) {
+    const watcher = {
+      onWait: (/** @type {string} */ status) => this.stage.footer.setProgress(status),
+      onLost: () => this.reportAddress(),
     };
+    /** @type {Source} */
+    const source = (wish, signal) => {
+      const query = new URLSearchParams(
+        Object.entries({ ...wish, ...(wish.since ? {} : { link }) }).map(([key, value]) => [key, `${value}`]),
+      );
+      return fetchPatiently(`${route}?${query}`, signal, watcher);
+    };
+    return new window.robustlab.Reel(source, this.isDark);
+  }
+
+  /** @param {ViewData} data */
+  update(data) {
+    const before = this.data;
+    this.data = data;
+    // After a restart the server knows only the address that the page was opened with.
+    if (before.visit !== data.visit) return this.reportAddress();
+    if (before.path !== data.path || before.link.view !== data.link.view) this.reports.changes = {};
+    this.reports.tickOff(data.heard);
+    if (this.reports.address || Object.keys(this.reports.changes).length || this.glimpses.wanted?.held) return;
+    this.endGlimpses();
+    const dropped = [...parameters().keys()].filter((key) => !OF_THE_PAGE.includes(key)).map((key) => [key, null]);
+    if (this.isHere) rewrite({ ...Object.fromEntries(dropped), ...data.link, hide: this.stage.hidden ? 1 : null });
+    this.open();
+  }
+
+  endGlimpses() {
+    this.glimpses.want(null);
+    this.stage.root.classList.remove("behind");
+  }
+
+  open() {
+    const { stage } = this;
+    const { token, problem, link, settings } = this.data;
+    const name = JSON.stringify([token, problem, link.view, this.isDark]);
+    if (name === this.opened && (!token || !["empty", "glimpse"].includes(stage.state))) return;
+    stage.describe(settings);
+    stage.root.classList.toggle("dark", this.isDark);
+    this.glimpses.keepFor(JSON.stringify([this.data.path, this.data.files, this.isDark]));
+    const reel = token ? this.reel(`sweeps/${token}`, new URLSearchParams(link).toString()) : null;
+    this.opened = name;
+    if (reel) stage.open(reel, { keepPicture: stage.state === "glimpse" && stage.reel?.news.token === token });
+    else stage.clear(problem, true);
   }
 
   close() {
-    this.release();
+    this.reports.forget();
+    this.glimpses.want(null);
     this.listening.abort();
     this.connection.disconnect();
-    this.stage?.close();
-    delete this.parent.mount;
+    this.stage.close();
   }
 }
 
+/** Each parent's mount, once the stage's files have loaded. @type {WeakMap<HTMLElement, Promise<Mount>>} */
+const mounts = new WeakMap();
+
+/** @param {Component<ViewData>} component */
 export default function ({ parentElement, data, setTriggerValue }) {
-  const mount = (parentElement.mount ??= new Mount(parentElement));
-  mount.update(data, setTriggerValue);
-  return () => mount.close();
+  const mounted = mounts.get(parentElement) ?? loadStage().then(() => new Mount(parentElement, data));
+  mounts.set(parentElement, mounted);
+  mounted.then((mount) => {
+    mount.reports.trigger = setTriggerValue;
+    mount.update(data);
+  });
+  return () => {
+    mounts.delete(parentElement);
+    mounted.then((mount) => mount.close());
+  };
 }

@@ -1,11 +1,12 @@
+// @ts-nocheck: remove this line as the file gets its JSDoc types.
 // A student's work, kept in this browser alone. Each field is a record of its own and is written as it is
 // typed, so that two tabs never overwrite each other's work.
 
-const PREFIX = "robustlab:1:";
+export const PREFIX = "robustlab:1:";
 const ROOM_FOR_PINS = 3_500_000; // Characters. Browsers allow about 5 million, and answers must always fit.
 const NOTEBOOK_FULL = "The notebook is full. Download your report, then remove some pins.";
 
-const notebook = {
+export const notebook = {
   get: (key) => localStorage.getItem(PREFIX + key) ?? "",
 
   set(key, value) {
@@ -36,7 +37,7 @@ const notebook = {
     const answers = {};
     for (const name of this.under(`answer:${id}:`)) {
       const [key, field] = name.split(":");
-      (answers[key] ??= {})[field] = this.get(`answer:${id}:${name}`);
+      answers[key] = { ...answers[key], [field]: this.get(`answer:${id}:${name}`) };
     }
     return { format: 1, student: this.get("student"), assignment, answers, pins: this.pins() };
   },
@@ -44,8 +45,12 @@ const notebook = {
   // The records that hold a report's work.
   records({ student, answers, pins }, id) {
     const fields = Object.entries(answers).flatMap(([key, answer]) =>
-      Object.entries(answer).map(([field, text]) => [`answer:${id}:${key}:${field}`, text]));
-    const pinned = pins.flatMap(({ remark, ...pin }) => [[`pin:${pin.id}`, JSON.stringify(pin)], [`remark:${pin.id}`, remark]]);
+      Object.entries(answer).map(([field, text]) => [`answer:${id}:${key}:${field}`, text]),
+    );
+    const pinned = pins.flatMap(({ remark, ...pin }) => [
+      [`pin:${pin.id}`, JSON.stringify(pin)],
+      [`remark:${pin.id}`, remark],
+    ]);
     return [["student", student], ...fields, ...pinned].filter(([, value]) => value);
   },
 

@@ -1,23 +1,47 @@
 // What the keyboard and a presenter's clicker do to the stage.
 
-function pressed(stage, event) {
-  const { target, key } = event;
-  const typing = target.matches?.("textarea, select, [contenteditable], input:not([type=range], [type=checkbox])");
-  if (typing || target.closest?.("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const presenting = document.fullscreenElement === stage.root;
-  const ours = presenting || stage.root.contains(target) || target.matches("body, [data-testid=stMain]");
-  const step = (by) => () => stage.take(stage.stop + by);
-  const hide = () => stage.hide(!stage.hidden);
-  const actions = {
-    h: hide,
-    f: () => stage.present(),
-    ...(ours && { arrowleft: step(-1), arrowright: step(1) }),
-    ...(ours && !target.matches("button") && { " ": () => stage.play(!stage.timer) }),
-    // A presenter's clicker sends these.
-    ...(presenting && { pageup: step(-1), pagedown: step(1), arrowup: step(-1), arrowdown: step(1), b: hide, ".": hide }),
+const TYPING = "textarea, select, [contenteditable], input:not([type=range], [type=checkbox], [type=file])";
+
+/**
+ * @param {import("./stage.js").Stage} stage
+ * @param {AbortSignal} signal
+ */
+export function listenForKeys(stage, signal) {
+  // A button that was reached with Tab needs Space and the arrows. One that was only clicked does not.
+  let tabbing = false;
+  const clicked = () => {
+    tabbing = false;
   };
-  const action = actions[key.toLowerCase()];
-  if (!action) return;
-  event.preventDefault();
-  action();
+  document.addEventListener("pointerdown", clicked, { signal, capture: true });
+
+  /** @param {KeyboardEvent} event */
+  function pressed(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    tabbing ||= event.key === "Tab";
+    if (target.closest?.(`${TYPING}, dialog, [role=dialog]`) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isFree = target.matches?.("body, [data-testid=stMain]") || target === stage.transport.range || !tabbing;
+    const isOtherSlider = target.matches?.("input[type=range]") && target !== stage.transport.range;
+    const [back, next] = [-1, 1].map((by) => () => stage.take(stage.stop + by));
+    const hide = () => stage.hide(!stage.hidden);
+    const { screen } = stage;
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      h: hide,
+      f: () => screen.present(!screen.presenting),
+      ...((isFree || stage.root.contains(target)) && !isOtherSlider && { arrowleft: back, arrowright: next }),
+      ...(isFree && { " ": () => stage.play(!stage.isPlaying) }),
+      ...(screen.presenting && { escape: () => screen.present(false) }),
+      // Besides S, these are what clickers send.
+      ...(screen.fills && { s: () => screen.toggleSettings(), pageup: back, pagedown: next, b: hide, ".": hide }),
+      ...(screen.fills && !isOtherSlider && { arrowup: back, arrowdown: next }),
+      ...stage.keys,
+    };
+    const action = actions[event.key.toLowerCase()];
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!tabbing && target !== stage.transport.range) target.blur?.(); // Or releasing Space would press it.
+    action();
+  }
+  document.addEventListener("keydown", pressed, { signal, capture: true });
 }

@@ -1,14 +1,42 @@
-// The panels other than plots. Each draws what a frame gives it; scenes/panels.py lists the keys.
+// The panels other than plots. Each draws what a frame gives it; stage/panels.py lists the keys.
 
-class PicturePanel {
+import { element, setRich, setText } from "./dom.js";
+import { paint } from "./pictures.js";
+
+/**
+ * One child of `parent` for each item, reusing the children that are there.
+ * @template Item
+ * @param {HTMLElement} parent
+ * @param {Item[]} items
+ * @param {() => Element} make
+ * @param {(row: Element, item: Item) => void} update
+ */
+function fill(parent, items, make, update) {
+  while (parent.children.length > items.length) parent.lastChild?.remove();
+  for (const [i, item] of items.entries()) update(parent.children[i] ?? make(), item);
+}
+
+/** @implements {Panel} */
+export class PicturePanel {
+  /**
+   * @param {HTMLElement} node
+   * @param {PanelSpec} spec
+   */
   constructor(node, spec) {
-    node.style.setProperty("--accent", spec.colour);
+    this.node = node;
     this.canvas = element("canvas", "", element("div", "body", node));
-    this.canvas.setAttribute("role", "img");
-    this.canvas.setAttribute("aria-label", spec.title || "Picture");
+    this.canvas.role = "img";
     this.caption = element("div", "caption", node);
+    this.adopt(spec);
   }
 
+  /** @param {PanelSpec} spec */
+  adopt(spec) {
+    this.node.style.setProperty("--accent", spec.colour);
+    this.canvas.ariaLabel = spec.title || "Picture";
+  }
+
+  /** @param {Update} update */
   draw({ image, caption }) {
     paint(this.canvas, image);
     this.canvas.classList.toggle("coarse", this.canvas.width < 200);
@@ -16,11 +44,14 @@ class PicturePanel {
   }
 }
 
-class BarsPanel {
+/** @implements {Panel} */
+export class BarsPanel {
+  /** @param {HTMLElement} node */
   constructor(node) {
     this.list = element("div", "body", node);
   }
 
+  /** @param {Update} update */
   draw({ bars = [] }) {
     const make = () => {
       const row = element("div", "bar", this.list);
@@ -34,16 +65,22 @@ class BarsPanel {
       row.classList.toggle("bold", bar.bold);
       setText(name, bar.label);
       setText(value, bar.text);
-      track.firstChild.style.cssText = `transform:scaleX(${bar.share});background:${bar.colour}`;
+      track.children[0].setAttribute("style", `transform:scaleX(${bar.share});background:${bar.colour}`);
     });
   }
 }
 
-class LinesPanel {
+/** @implements {Panel} */
+export class LinesPanel {
+  /** @type {WeakMap<Element, string>} */
+  formulas = new WeakMap();
+
+  /** @param {HTMLElement} node */
   constructor(node) {
     this.list = element("div", "body", node);
   }
 
+  /** @param {Update} update */
   draw({ lines = [] }) {
     const make = () => {
       const row = element("div", "", this.list);
@@ -55,13 +92,13 @@ class LinesPanel {
       row.className = `step ${line.state}`;
       setRich(words, line.text);
       setRich(detail, line.detail);
-      if (formula.math !== line.math) formula.innerHTML = formula.math = line.math;
+      if (this.formulas.get(formula) !== line.math) formula.innerHTML = line.math;
+      this.formulas.set(formula, line.math);
     });
   }
 }
 
-class SignPanel {
+/** @implements {Panel} */
+export class SignPanel {
   draw() {}
 }
-
-const PANELS = { plot: PlotPanel, picture: PicturePanel, bars: BarsPanel, lines: LinesPanel, sign: SignPanel };

@@ -1,68 +1,96 @@
 // A Plotly figure whose scatter traces change from frame to frame, over an optional image.
 
-const DASHES = { dot: "2 3", dash: "7 4", longdash: "11 4", dashdot: "8 3 2 3", longdashdot: "11 3 2 3" };
-const SYMBOLS = {
-  circle: "●", square: "■", diamond: "◆", cross: "✚", x: "✖", star: "★",
-  "triangle-up": "▲", "triangle-down": "▼", arrow: "➤",
-  "circle-open": "○", "square-open": "□", "diamond-open": "◇", "star-open": "☆",
-  "triangle-up-open": "△", "triangle-down-open": "▽", "x-thin": "×", "cross-thin": "+",
-};
+import { element } from "./dom.js";
+import { drawLegend } from "./legend.js";
+import { paint } from "./pictures.js";
+import { listenForClicks } from "./pointer.js";
 
-function legendKey(trace) {
-  const key = element("span", "key");
-  const { line = {}, marker = {} } = trace;
-  if (trace.fill) {
-    key.style.cssText = `background:${trace.fillcolor};height:.8em;border-radius:.15em`;
-    if (line.width) key.style.outline = `1px solid ${line.color}`;
-  } else if (trace.mode.includes("lines")) {
-    const stroke = `stroke="${line.color}" stroke-width="3" stroke-dasharray="${DASHES[line.dash] ?? ""}"`;
-    key.innerHTML = `<svg viewBox="0 0 24 12"><path d="M0 6h24" ${stroke}/></svg>`;
-  } else {
-    key.textContent = SYMBOLS[marker.symbol] ?? "●";
-    key.style.cssText = `color:${marker.color};width:auto`;
-  }
-  return key;
-}
+/** @implements {Panel} */
+export class PlotPanel {
+  /** @type {Update | null} */
+  update = null;
+  hidden = false;
+  /** What the figure on the screen was drawn from, or null if it must be drawn afresh.
+   * @type {{ size: string, hidden: boolean, parts: Trace[] } | null} */
+  drawn = null;
 
-class PlotPanel {
-  constructor(node, spec, stage) {
-    Object.assign(this, { spec, stage, names: Object.keys(spec.traces), shown: {} });
-    const legend = element("div", "legend", node);
-    for (const trace of Object.values(spec.traces).filter((each) => each.meta?.legend)) {
-      element("span", "", legend).append(legendKey(trace), trace.meta.legend);
-    }
+  /**
+   * @param {HTMLElement} node
+   * @param {PanelSpec} spec
+   * @param {Host} host
+   */
+  constructor(node, spec, host) {
+    this.spec = spec;
+    this.legend = element("div", "legend", node);
+    this.entries = drawLegend(this.legend, spec.traces);
     this.box = element("div", "body", node);
     this.canvas = element("canvas", "underlay", this.box);
+    /** @type {any} */
     this.figure = element("div", "figure", this.box);
-    if (spec.clicks) {
+    if (spec.clicks && host.click) {
       this.box.classList.add("clickable");
-      this.box.onclick = (event) => this.click(event);
+      listenForClicks(this.box, this.figure, (text, held) => host.click?.(spec.clicks, text, held));
     }
     // The title or the legend may wrap, so the figure follows its own box and not the window.
-    this.observer = new ResizeObserver(() => this.update && this.size !== this.measure() && this.build());
+    this.observer = new ResizeObserver(() => this.update && this.drawn?.size !== this.measure() && this.build());
     this.observer.observe(this.box);
+  }
+
+  /**
+   * Other settings often change only the traces' points, which can be moved without a redraw.
+   * @param {PanelSpec} spec
+   */
+  adopt(spec) {
+    /** @param {PanelSpec} each */
+    const styles = (each) => Object.entries(each.traces).map(([name, { x, y, customdata, ...style }]) => [name, style]);
+    const isRestyled = !same(styles(spec), styles(this.spec));
+    if (isRestyled) this.entries = drawLegend(this.legend, spec.traces);
+    if (isRestyled || !same(spec.layout, this.spec.layout)) this.drawn = null;
+    this.spec = spec;
   }
 
   measure() {
     return `${this.box.clientWidth} ${this.box.clientHeight}`;
   }
 
-  // A full redraw: at first, after a resize, and when the result is hidden or revealed.
+  /** Each trace's points in the present frame. Plotly drops a trace without any, so it gets a blank one. */
+  parts() {
+    return Object.entries(this.spec.traces).map(([name, { x, y, customdata }]) => {
+      const part = { x, y, customdata, ...this.update?.[name] };
+      const hasPoints = part.x?.length && part.y?.some((/** @type {unknown} */ value) => value !== null);
+      this.entries.get(name)?.classList.toggle("absent", !hasPoints && !this.hidden);
+      return hasPoints ? part : { ...part, x: [null], y: [null] };
+    });
+  }
+
+  /**
+   * @param {Update} update
+   * @param {boolean} hidden
+   */
+  draw(update, hidden) {
+    Object.assign(this, { update, hidden });
+    paint(this.canvas, update.image);
+    const { drawn } = this;
+    if (drawn?.hidden !== hidden) return this.build();
+    this.parts().forEach((part, i) => {
+      if (!same(part, drawn.parts[i])) this.move(i, part);
+      drawn.parts[i] = part;
+    });
+  }
+
+  /** A full redraw: at first, after a resize, and when the result is hidden or revealed. */
   build() {
+    const parts = this.parts();
     const { clientWidth: width, clientHeight: height } = this.box;
     if (!width || !height) return;
     const style = getComputedStyle(this.box);
     const font = { ...this.spec.layout.font, family: style.fontFamily, size: 0.92 * parseFloat(style.fontSize) };
     const layout = { ...structuredClone(this.spec.layout), width, height, font };
     for (const axis of Object.values(layout)) if (axis?.title?.text) axis.title.font = { size: font.size };
-    const data = this.names.map((name) => {
-      const first = this.spec.traces[name];
-      return { ...structuredClone(first), visible: !this.stage.hidden || !!first.meta?.given };
-    });
-    this.names.forEach((name, i) => merge(data[i], this.part(name)));
-    this.shown = this.update;
-    this.size = this.measure();
-    this.hidden = this.stage.hidden;
+    const data = Object.values(this.spec.traces).map(({ x, y, ...first }, i) =>
+      merge({ ...structuredClone(first), visible: !this.hidden || !!first.meta?.given }, parts[i]),
+    );
+    this.drawn = { size: this.measure(), hidden: this.hidden, parts };
     Plotly.react(this.figure, data, layout, { staticPlot: true }).then(() => this.placeUnderlay());
   }
 
@@ -72,24 +100,12 @@ class PlotPanel {
     this.canvas.style.cssText = `left:${x._offset}px;top:${y._offset}px;width:${x._length}px;height:${y._length}px`;
   }
 
-  draw(update) {
-    this.update = update;
-    paint(this.canvas, update.image);
-    if (!this.size || this.hidden !== this.stage.hidden) return this.build();
-    const traces = this.names.flatMap((name, i) => (same(update[name], this.shown[name]) ? [] : [i]));
-    this.shown = update;
-    for (const i of traces) this.move(i, this.part(this.names[i]));
-  }
-
-  // What this frame gives a trace. Plotly drops one that has no points, so an empty trace gets a blank point.
-  part(name) {
-    const { x, y } = this.spec.traces[name];
-    const part = { x, y, ...this.update[name] };
-    return part.x?.length && part.y?.length ? part : { ...part, x: [null], y: [null] };
-  }
-
-  // Plotly.animate spends most of its time working out every style again. Its last two steps are
-  // enough: place the trace's points, and draw it. Several at once would be restacked above the rest.
+  /**
+   * Plotly.animate spends most of its time working out every style again. Its last two steps are
+   * enough: place the trace's points, and draw it. Several at once would be restacked above the rest.
+   * @param {number} i
+   * @param {Trace} part
+   */
   move(i, part) {
     const { figure } = this;
     const trace = figure._fullData[i];
@@ -99,22 +115,9 @@ class PlotPanel {
     figure.calcdata[i] = trace._module.calc(figure, trace);
     Object.assign(figure.calcdata[i][0], { trace, t: {} });
     // Plotly empties any subplot that gets no trace, so each of the others draws one of its own again.
-    const bySubplot = (each) => [each.xaxis + each.yaxis, each.index];
-    const drawn = new Map([...figure._fullData.filter((each) => each.visible === true), trace].map(bySubplot));
-    figure._fullLayout._basePlotModules[0].plot(figure, [...drawn.values()], { duration: 0 });
-  }
-
-  click(event) {
-    const box = this.box.getBoundingClientRect();
-    const { xaxis, yaxis } = this.figure._fullLayout;
-    const [x, y] = [[xaxis, event.clientX - box.left], [yaxis, event.clientY - box.top]].map(([axis, pixel]) => {
-      const along = pixel - axis._offset;
-      if (along < 0 || along > axis._length) return null;
-      // Keep only the digits that a pixel can tell apart, for a short link.
-      const [value, step] = [axis.p2d(along), Math.abs(axis.p2d(along + 1) - axis.p2d(along))];
-      return +value.toPrecision(Math.min(15, Math.max(1, Math.ceil(Math.log10(Math.abs(value) / step)) + 1)));
-    });
-    if (x !== null && y !== null) this.stage.host.click?.({ key: this.spec.clicks, x, y });
+    const shown = [...figure._fullData.filter((/** @type {Trace} */ each) => each.visible === true), trace];
+    const bySubplot = new Map(shown.map((each) => [each.xaxis + each.yaxis, each.index]));
+    figure._fullLayout._basePlotModules[0].plot(figure, [...bySubplot.values()], { duration: 0 });
   }
 
   close() {
@@ -123,7 +126,12 @@ class PlotPanel {
   }
 }
 
-// Neighbouring frames often repeat a trace, and comparing is far cheaper than drawing.
+/**
+ * Neighbouring frames often repeat a trace, and comparing is far cheaper than drawing.
+ * @param {any} a
+ * @param {any} b
+ * @returns {boolean}
+ */
 function same(a, b) {
   if (a === b) return true;
   if (!a || !b || typeof a !== "object" || typeof b !== "object") return false;
@@ -131,9 +139,13 @@ function same(a, b) {
   return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], b[key]));
 }
 
+/**
+ * @param {Trace} target
+ * @param {Trace} source
+ */
 function merge(target, source) {
   for (const [key, value] of Object.entries(source)) {
-    if (value?.constructor === Object) merge((target[key] ??= {}), value);
-    else target[key] = value;
+    target[key] = value?.constructor === Object ? merge(target[key] ?? {}, value) : value;
   }
+  return target;
 }

@@ -1,18 +1,22 @@
 // The stage as a picture: a copy of it is drawn by the browser inside an SVG image.
 
-async function snapshot(root, { scale = 2, type = "image/png" } = {}) {
+import { element } from "./dom.js";
+
+/** @param {HTMLElement} root */
+export async function snapshot(root, { scale = 2, type = "image/png" } = {}) {
   const { clientWidth: width, clientHeight: height } = root;
-  const copy = root.cloneNode(true);
+  const copy = /** @type {HTMLElement} */ (root.cloneNode(true));
   const canvases = root.querySelectorAll("canvas");
   copy.querySelectorAll("canvas").forEach((canvas, i) => {
     const image = Object.assign(element("img", canvas.className), { src: canvases[i].toDataURL() });
     image.style.cssText = canvas.style.cssText;
     canvas.replaceWith(image);
   });
-  copy.querySelector("input").setAttribute("value", root.querySelector("input").value);
+  copy.querySelector("input")?.setAttribute("value", root.querySelector("input")?.value ?? "");
   copy.classList.add("still");
   copy.style.cssText = `width:${width}px;height:${height}px;font-size:${getComputedStyle(root).fontSize}`;
-  element("style", "", copy, [...document.getElementById("stage-style").sheet.cssRules].map((r) => r.cssText).join(""));
+  const { sheet } = /** @type {HTMLStyleElement} */ (document.getElementById("stage-style"));
+  element("style", "", copy, [...(sheet?.cssRules ?? [])].map((rule) => rule.cssText).join(""));
   const margin = 12;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">
     <foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(copy)}</foreignObject></svg>`;
@@ -20,7 +24,7 @@ async function snapshot(root, { scale = 2, type = "image/png" } = {}) {
   await image.decode();
   const canvas = element("canvas");
   Object.assign(canvas, { width: scale * (width + 2 * margin), height: scale * (height + 2 * margin) });
-  const context = canvas.getContext("2d");
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.fillStyle = getComputedStyle(root).backgroundColor;
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.drawImage(image, scale * margin, scale * margin, scale * width, scale * height);

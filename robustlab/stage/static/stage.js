@@ -1,275 +1,260 @@
 // The stage shows the frames that Python computed. It holds no mathematics.
-//
-// A source is `async ({since, stop}, signal) => JSON text`, as scenes/sweep.py writes it. The host may give
-// `remember(key, value)` for the URL, `click({key, x, y})`, and `actions`: more buttons, as [label, help, function].
 
-const ICONS = {
-  back: "M15 5 7 12l8 7z",
-  next: "m9 5 8 7-8 7z",
-  play: "M7 4v16l13-8z",
-  pause: "M6 5h4v14H6zm8 0h4v14h-4z",
-};
-const COLOUR = /#[0-9a-f]{6}|rgba\(\d+,\d+,\d+,/g;
+import { button, element, setRich, setText } from "./dom.js";
+import { Footer } from "./footer.js";
+import { Grid } from "./grid.js";
+import { listenForKeys } from "./keys.js";
+import { Screen } from "./screen.js";
+import { Transport } from "./transport.js";
+
+/** @import { Reel } from "./reel.js" */
+
 const PLAY_SECONDS = 8;
 
-class Stage {
+export class Stage {
+  /**
+   * "empty": a message stands in place of a picture.
+   * "filling", "halted", "complete": the reel's frames are arriving, were stopped by the user, or are all here.
+   * "glimpse": one frame, for a setting that is being dragged.
+   * @type {"empty" | "filling" | "halted" | "complete" | "glimpse"}
+   */
+  state = "empty";
+  /** The reel on show. @type {Reel | null} */
+  reel = null;
+  stop = 0;
+  hidden = false;
+  /** The thumb goes to the newest frame, until the user takes it. */
+  following = false;
+  pulling = new AbortController();
+  listening = new AbortController();
+  /** Timers, or 0: for Play, and for telling the host where the thumb has come to rest. */
+  playing = 0;
+  resting = 0;
+  /** Keys that the page adds, by lower-case name. They come before the stage's own. @type {Record<string, () => void>} */
+  keys = {};
+  /** What the picture was drawn from. @type {unknown[]} */
+  painted = [];
+
+  /**
+   * @param {Element} parent
+   * @param {Host} host
+   */
   constructor(parent, host) {
     this.host = host;
     this.root = element("div", "stage", parent);
-    this.root.dataset.testid = "stage";
-    this.panels = [];
-    this.buildControls();
-    this.grid = element("div", "panels", this.root);
-    this.message = element("p", "message", this.root);
-    this.message.setAttribute("role", "status");
-    this.sentence = element("p", "sentence", this.root);
-    this.buildFooter();
-    this.listening = new AbortController();
-    document.addEventListener("keydown", (event) => pressed(this, event), { signal: this.listening.signal });
-  }
-
-  button(parent, label, action, icon) {
-    const button = element("button", icon ? "icon" : "", parent, icon ? "" : label);
-    Object.assign(button, { type: "button", onclick: action });
-    if (icon) this.setIcon(button, label, icon);
-    return button;
-  }
-
-  setIcon(button, label, icon) {
-    button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
-    button.title = button.ariaLabel = label;
-  }
-
-  buildControls() {
-    const row = element("div", "controls", this.root);
-    this.playButton = this.button(row, "Play (space)", () => this.play(!this.timer), "play");
-    this.playButton.classList.add("primary");
-    this.button(row, "Step back (←)", () => this.take(this.stop - 1), "back");
-    this.button(row, "Step forward (→)", () => this.take(this.stop + 1), "next");
-    this.readout = element("output", "readout", row);
-    this.readout.ariaLive = "off";
-    const rail = element("div", "rail", row);
-    this.arrived = element("div", "arrived", rail);
-    this.range = Object.assign(element("input", "", rail), { type: "range", min: 0, max: 0, ariaLabel: "Stop" });
-    this.range.oninput = () => this.take(+this.range.value);
-    this.hideButton = this.button(row, "Hide", () => this.hide(!this.hidden));
+    Object.assign(this.root.dataset, { testid: "stage", drawn: 0 });
+    this.transport = new Transport(this);
+    this.hideButton = button(this.transport.row, "Hide", () => this.hide(!this.hidden));
     this.hideButton.title = "Hide or reveal the result, so that the class can predict it (H)";
-    this.button(row, "Present", () => this.present()).title = "Full screen (F)";
+    this.screen = new Screen(this.root, this.transport.row, host, this.listening.signal);
+    this.grid = new Grid(this.root, host);
+    this.message = element("p", "message", this.root);
+    this.message.role = "status";
+    this.sentence = element("p", "sentence", this.root);
+    this.footer = new Footer(this);
+    listenForKeys(this, this.listening.signal);
   }
 
-  buildFooter() {
-    const row = element("div", "footer", this.root);
-    this.file = this.button(row, "", () => save(this.shown[this.offer.panel].image.url, this.offer.name));
-    this.file.hidden = true;
-    const words = element("span", "small", row);
-    this.fileNote = element("span", "result", words);
-    this.note = element("span", "", words);
-    this.status = element("span", "status", row);
-    this.stopButton = this.button(row, "Stop", () => this.halt(!this.halted));
-    this.stopButton.hidden = true;
-    const picture = async () => save(await this.snapshot(), `${this.host.name(this)}.png`);
-    for (const [label, title, action] of [["↓ Picture", "Download as PNG", picture], ...(this.host.actions ?? [])]) {
-      const button = this.button(row, label, async () => {
-        if (!("frame" in this.root.dataset) || button.ariaBusy) return;
-        button.ariaBusy = true;
-        await action(this).finally(() => (button.ariaBusy = null));
-      });
-      Object.assign(button, { title, className: "action" });
-    }
+  get axis() {
+    return this.reel?.news.head?.axis;
   }
 
-  snapshot(options) {
-    return snapshot(this.root, options);
+  get value() {
+    return +(this.axis?.values[this.stop] ?? 0).toPrecision(8);
   }
 
-  // Drop the present sweep and say something in its place.
+  get isPlaying() {
+    return this.playing !== 0;
+  }
+
+  /** @param {Stage["state"]} state */
+  enter(state) {
+    if (state !== "filling") this.pulling.abort();
+    this.state = state;
+    this.root.dataset.ready = String(state === "complete");
+  }
+
+  /**
+   * Drop the reel and say something in its place.
+   * @param {string} message
+   */
   clear(message, isProblem = false) {
-    this.pulling?.abort();
     this.play(false);
-    Object.assign(this, { head: null, frames: {}, overview: {}, version: 0, halted: false, pulling: null });
-    this.root.dataset.ready = "false";
+    this.enter("empty");
+    this.reel = null;
     this.root.classList.toggle("problem", isProblem);
-    this.stopButton.hidden = true;
-    for (const node of [this.status, this.note, this.readout]) setText(node);
+    this.footer.setProgress();
+    setText(this.footer.note);
+    setText(this.transport.readout);
     this.wait(message);
   }
 
+  /** @param {string} message */
   wait(message) {
     delete this.root.dataset.frame;
+    this.painted = [];
     setText(this.message, message);
     setRich(this.sentence);
-    setText(this.fileNote);
-    this.file.hidden = true;
+    this.footer.offer(null);
   }
 
-  open(source, dark) {
-    this.clear("Computing…");
-    this.source = source;
-    this.root.classList.toggle("dark", (this.dark = dark));
-    this.pull();
-  }
-
-  pull() {
-    this.pullAll().catch((error) => {
+  /**
+   * Show a reel, and fetch what it lacks. With `keepPicture`, the one on show is of the same settings, and stays
+   * until the reel has that frame too.
+   * @param {Reel} reel
+   */
+  open(reel, { keepPicture = false } = {}) {
+    if (!keepPicture) this.clear("Computing…");
+    this.root.classList.toggle("dark", reel.dark);
+    this.pull(reel).catch((error) => {
       this.clear("This picture could not be drawn. The browser's console has the details.", true);
       reportError(error);
     });
   }
 
-  async pullAll() {
-    const { signal } = (this.pulling = new AbortController());
-    const ask = (since) => this.source({ since, stop: this.stop ?? 0 }, signal).catch(() => null);
-    let next = ask(this.version);
-    for (let done = false; !done; ) {
-      const text = await next;
-      if (signal.aborted) return;
-      if (text === null) return setText(this.status, "Waiting for the server…");
-      const news = JSON.parse(this.dark ? text.replace(COLOUR, (light) => DARK[light] ?? light) : text);
-      if (news.problem) return this.clear(news.problem, true);
-      done = news.done;
-      // The server works on the next piece while this one is drawn, except that the first picture goes first.
-      if (!done && !news.head) next = ask(news.version);
-      const frames = Object.values(news.frames).map((frame) => frame.panels);
-      await Promise.all([news.head?.constant ?? {}, news.overview, ...frames].map(decodeImages));
-      await document.fonts.load("1em 'Stage Sans'");
-      if (signal.aborted) return;
-      this.receive(news);
-      if (!done && news.head) next = ask(news.version);
+  /** @param {Reel} reel */
+  async pull(reel) {
+    this.pulling.abort();
+    this.pulling = new AbortController();
+    const { signal } = this.pulling;
+    this.enter("filling");
+    const receive = () => {
+      const keepsGlimpse = this.reel && this.reel !== reel && !reel.isComplete && !(this.stop in reel.frames);
+      if (reel.isComplete) this.enter("complete");
+      if (!keepsGlimpse) this.show(reel, this.reel ? this.stop : reel.start);
+    };
+    if (reel.news.head || reel.isComplete) receive();
+    for await (const _ of reel.fill(() => this.stop, signal)) receive();
+  }
+
+  /** @param {Reel} reel */
+  glimpse(reel) {
+    this.enter("glimpse");
+    this.show(reel, reel.start);
+  }
+
+  /**
+   * @param {Reel} reel
+   * @param {number} stop
+   */
+  show(reel, stop) {
+    const { head, start, problem } = reel.news;
+    if (problem) return this.clear(problem, true);
+    if (!head) return this.footer.setProgress(`${reel.news.ahead} ahead in the queue`);
+    if (reel !== this.reel) {
+      this.reel = reel;
+      this.following = head.follow && start == null;
+      this.root.classList.remove("problem");
+      this.transport.setAxis(head.axis);
+      this.grid.arrange(head);
+      setText(this.footer.note, head.note);
     }
-  }
-
-  receive({ head, start, frames, overview, version, done, status, ahead }) {
-    if (head) this.arrange(head, start);
-    Object.assign(this.frames, frames);
-    Object.assign(this, { overview, version });
-    const stops = this.head.axis.values.map((_, i) => i in this.frames);
-    if (this.following) this.stop = Math.max(0, stops.lastIndexOf(true));
-    const bands = stops.map((ready, i) => `var(${ready ? "--ready" : "--line"}) 0 ${(100 * (i + 1)) / stops.length}%`);
-    this.arrived.style.background = `linear-gradient(90deg, ${bands})`;
-    const progress = status || `${stops.filter(Boolean).length} of ${stops.length} ready`;
-    setText(this.status, done ? "" : progress + (ahead ? ` · ${ahead} ahead in the queue` : ""));
-    this.stopButton.hidden = done;
-    setText(this.stopButton, "Stop");
+    const stops = head.axis.values.map((_, i) => i in reel.frames);
+    this.stop = this.following ? Math.max(0, stops.lastIndexOf(true)) : Math.min(stop, stops.length - 1);
+    this.transport.setArrived(stops);
+    this.showProgress(`${stops.filter(Boolean).length} of ${stops.length} ready`, reel.news);
     this.draw();
-    this.root.dataset.ready = done;
   }
 
-  arrange(head, start) {
-    this.head = head;
-    this.following = head.follow && start == null;
-    this.stop = start ?? head.axis.default;
-    Object.assign(this.range, { max: head.axis.values.length - 1, ariaLabel: head.axis.label });
-    const longest = Math.max(...head.axis.labels.map((label) => label.length));
-    this.readout.style.minWidth = `${0.95 * (head.axis.label.length + longest) + 2}ch`;
-    setText(this.note, head.note);
-    const sizes = (given, count) =>
-      (given.length ? given : Array(count).fill(1)).map((size) => (size ? `minmax(0, ${100 * size}fr)` : "auto")).join(" ");
-    this.grid.style.gridTemplateAreas = head.grid.map((row) => `"${row}"`).join(" ");
-    this.grid.style.gridTemplateColumns = sizes(head.columns, head.grid[0].trim().split(/\s+/).length);
-    this.grid.style.gridTemplateRows = sizes(head.rows, head.grid.length);
-    for (const { panel } of this.panels) panel.close?.();
-    this.grid.replaceChildren();
-    this.panels = Object.entries(head.panels).map(([name, spec]) => {
-      const node = element("div", `panel ${spec.kind} ${spec.given ? "given" : ""}`, this.grid);
-      node.style.gridArea = node.dataset.panel = name;
-      const title = element("div", "title", node);
-      return { name, spec, title, panel: new PANELS[spec.kind](node, spec, this) };
-    });
-  }
-
-  value() {
-    return +this.head.axis.values[this.stop].toPrecision(8);
+  /**
+   * @param {string} count
+   * @param {Reel["news"]} news
+   */
+  showProgress(count, { status, ahead }) {
+    if (this.state === "halted") this.footer.setProgress(`Stopped with ${count}`, "Resume");
+    else if (this.state !== "filling") this.footer.setProgress();
+    else this.footer.setProgress((status || count) + (ahead ? ` · ${ahead} ahead in the queue` : ""), "Stop");
   }
 
   draw() {
-    if (!this.head) return;
-    const { axis, constant } = this.head;
-    const position = `${axis.label} = ${axis.labels[this.stop]}`;
-    this.range.value = this.stop;
-    this.range.ariaValueText = position;
-    setText(this.readout, position);
-    const frame = this.frames[this.stop];
-    if (!frame) return this.wait(this.halted ? `Stopped before ${position}.` : `Computing ${position}…`);
+    const { reel, hidden } = this;
+    const { head, overview = {} } = reel?.news ?? {};
+    if (!reel || !head) return;
+    const position = `${head.axis.label} = ${head.axis.labels[this.stop]}`;
+    this.transport.setThumb(this.stop, position);
+    const frame = reel.frames[this.stop];
+    if (!frame) return this.wait(this.state === "halted" ? `Stopped before ${position}.` : `Computing ${position}…`);
+    const from = [frame, overview, hidden];
+    if (from.every((part, i) => part === this.painted[i])) return;
+    this.painted = from;
     setText(this.message);
-    setRich(this.sentence, this.hidden ? "What do you expect? Press **H** to reveal." : frame.sentence);
-    this.offer = frame.download;
-    this.file.hidden = !this.offer;
-    setText(this.file, this.offer?.label);
-    setText(this.fileNote, this.offer?.note);
-    this.shown = {};
-    for (const { name, spec, title } of this.panels) {
-      this.shown[name] = { ...constant[name], ...this.overview[name], ...frame.panels[name] };
-      // A title that changes from frame to frame may give the result away.
-      setText(title, (this.hidden ? null : this.shown[name].title) ?? spec.title);
-    }
-    for (const { name, panel } of this.panels) panel.draw(this.shown[name]);
-    this.root.dataset.frame = this.stop;
+    const said = `${frame.sentence} ${this.host.click ? frame.prompt : ""}`.trim();
+    setRich(this.sentence, hidden ? "What do you expect? Press **H** to reveal." : said);
+    /** @param {string} name */
+    const updateOf = (name) => ({ ...head.constant[name], ...overview[name], ...frame.panels[name] });
+    this.footer.offer(frame.download, frame.download ? updateOf(frame.download.panel).image : undefined);
+    this.grid.draw(updateOf, hidden);
+    Object.assign(this.root.dataset, { frame: this.stop, drawn: Number(this.root.dataset.drawn) + 1 });
   }
 
-  // The user has moved the thumb.
+  /**
+   * The user has moved the thumb.
+   * @param {number} stop
+   */
   take(stop) {
-    if (!this.head) return;
+    if (!this.axis) return;
     this.play(false);
     this.following = false;
-    this.stop = Math.max(0, Math.min(stop, this.range.max));
+    this.stop = Math.max(0, Math.min(stop, this.axis.values.length - 1));
     this.draw();
-    this.remember();
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.transport.range.matches(":active") || this.flush(), 100);
   }
 
-  // Browsers limit how often a page may rewrite its address.
-  remember() {
-    clearTimeout(this.remembering);
-    this.remembering = setTimeout(() => this.flush(), 100);
-  }
-
+  /** Tell the host now of a move that it has not heard of. */
   flush() {
-    if (this.remembering && this.head) this.host.remember?.(this.head.axis.key, this.value());
-    clearTimeout(this.remembering);
-    this.remembering = null;
+    if (!this.resting) return;
+    clearTimeout(this.resting);
+    this.resting = 0;
+    if (this.axis) this.host.moved?.(this.axis.key, this.value);
   }
 
+  /** @param {boolean} on */
   play(on) {
-    if (this.timer) {
-      this.timer = clearInterval(this.timer);
-      this.setIcon(this.playButton, "Play (space)", "play");
-      this.remember();
+    if (this.isPlaying) {
+      clearInterval(this.playing);
+      this.playing = 0;
+      this.transport.setPlaying(false);
+      this.take(this.stop);
     }
-    if (!on || !this.head) return;
-    const last = +this.range.max;
+    if (!on || !this.axis) return;
+    const last = this.axis.values.length - 1;
     this.take(this.stop === last ? 0 : this.stop);
-    this.setIcon(this.playButton, "Pause (space)", "pause");
+    this.transport.setPlaying(true);
     const tick = () => {
       if (this.stop === last) return this.play(false);
-      if (this.frames[this.stop + 1]) this.stop++;
+      if (this.reel?.frames[this.stop + 1]) this.stop++;
       this.draw();
     };
-    this.timer = setInterval(tick, Math.min(1200, Math.max(60, (1000 * PLAY_SECONDS) / last)));
+    this.playing = setInterval(tick, Math.min(1200, Math.max(60, (1000 * PLAY_SECONDS) / last)));
   }
 
+  /** @param {boolean} on */
   halt(on) {
-    this.halted = on;
-    setText(this.stopButton, on ? "Resume" : "Stop");
-    if (on) this.pulling.abort();
-    else this.pull();
-    this.draw();
+    if (!this.reel) return;
+    if (!on) return this.open(this.reel, { keepPicture: true });
+    this.enter("halted");
+    this.show(this.reel, this.stop);
   }
 
+  /** @param {boolean} on */
   hide(on) {
-    this.root.classList.toggle("concealed", (this.hidden = on));
+    this.hidden = on;
+    this.root.classList.toggle("concealed", on);
     setText(this.hideButton, on ? "Reveal" : "Hide");
-    this.host.hide?.(on);
+    this.host.hid?.(on);
     this.draw();
   }
 
-  present() {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else this.root.requestFullscreen();
+  /** @param {string[]} settings The other controls' values, for when those are out of sight. */
+  describe(settings) {
+    setText(this.footer.settings, settings.join(" · "));
   }
 
   close() {
     this.clear("");
     this.listening.abort();
-    for (const { panel } of this.panels) panel.close?.();
+    this.grid.close();
     this.root.remove();
   }
 }

@@ -1,0 +1,70 @@
+// The frames of one sweep, as they arrive from a source.
+
+import { decodeImages } from "./pictures.js";
+
+const COLOUR = /#[0-9a-f]{6}|rgba\(\d+,\d+,\d+,/g;
+
+export class Reel {
+  /** @type {Record<number, Frame>} */
+  frames = {};
+  /** Everything that has arrived but the frames, with later news over earlier. @type {Omit<News, "frames">} */
+  news = { overview: {}, version: 0, done: false, status: "" };
+
+  /**
+   * @param {Source} source
+   * @param {boolean} dark
+   */
+  constructor(source, dark) {
+    this.source = source;
+    this.dark = dark;
+  }
+
+  /** Whether there is nothing more to ask for. */
+  get isComplete() {
+    return this.news.done || !!this.news.problem;
+  }
+
+  /** The stop that the link or the scene opens on. */
+  get start() {
+    return this.news.start ?? this.news.head?.axis.default ?? 0;
+  }
+
+  /**
+   * Ask for news until the reel is complete, yielding after each piece. The caller may stop at any time.
+   * @param {() => number} thumb
+   * @param {AbortSignal} signal
+   */
+  async *fill(thumb, signal) {
+    /** @type {(since: number, more?: object) => Promise<string | null>} */
+    const ask = (since, more = {}) => {
+      const stop = thumb();
+      return this.source({ since, stop, lacks: +!(stop in this.frames || stop in more) }, signal).catch(() => null);
+    };
+    let next = null;
+    while (!this.isComplete) {
+      const text = await (next ?? ask(this.news.version));
+      if (text === null) return;
+      /** @type {News} */
+      const { frames = {}, ...news } = JSON.parse(
+        this.dark ? text.replace(COLOUR, (light) => DARK[light] ?? light) : text,
+      );
+      // The server works on the next piece while this one is drawn, except that the first picture goes first.
+      next = news.done || news.problem || news.head ? null : ask(news.version, frames);
+      const updates = [news.head?.constant, news.overview, ...Object.values(frames).map((frame) => frame.panels)];
+      await Promise.all([...updates.map((each) => decodeImages(each ?? {})), document.fonts.load("1em 'Stage Sans'")]);
+      if (signal.aborted) return;
+      Object.assign(this.frames, frames);
+      Object.assign(this.news, news);
+      yield;
+    }
+  }
+
+  /**
+   * Fetch the opening picture without showing it.
+   * @param {AbortSignal} signal
+   */
+  async loadAhead(signal) {
+    if (this.start in this.frames) return;
+    for await (const _ of this.fill(() => this.start, signal)) if (this.start in this.frames) return;
+  }
+}

@@ -1,0 +1,32 @@
+import gc
+import tracemalloc
+
+from robustlab.server import registry
+from robustlab.stage import Axis, Frame, Scene, singly
+from robustlab.stage.sweep import Sweep
+
+
+def test_equal_requests_share_a_token_and_the_registry_is_bounded():
+    first = registry.register(Scene, "first")
+    assert registry.register(Scene, "first") == first != registry.register(Scene, "second")
+    for settings_ in range(registry.MOST_BYTES // registry.OVERHEAD):
+        registry.register(Scene, settings_)
+    assert registry.find(first) is None
+
+
+def test_a_finished_job_holds_little_more_than_the_bytes_that_it_counts():
+    def scene(_):
+        ballast = bytes(5_000_000)
+        return Scene(
+            Axis.over("t", "t", range(9), start=0), {}, singly(lambda t: Frame({}, str(ballast[:50_000])))
+        )
+
+    tracemalloc.start()
+    job = registry.Job("finished", lambda: Sweep(scene(None)))
+    while not (job.sweep and job.sweep.done):
+        job.advance(lambda: 0)
+    news = len(job.sweep.news())
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert len(job.sweep.news()) == news < held < job.size
