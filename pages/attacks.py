@@ -8,12 +8,13 @@ from robustlab.attacks.transformations import over_views, transform
 from robustlab.lessons.attacks import TOPIC, accuracy, drag, gradient, rotation, steps
 from robustlab.lessons.attacks import controls as pick
 from robustlab.lessons.attacks.settings import METHODS, Settings
-from robustlab.lessons.attacks.subject import Source
+from robustlab.lessons.attacks.subject import Source, Subject
 from robustlab.stage import Controls, Lesson, View
 
 
 def drag_controls(c: Controls) -> Settings:
     image, method, norm = pick.source(c), pick.method(c, *METHODS), pick.norm(c)
+    pick.share_eps(c, image, norm)
     target = None if method == "noise" else pick.target(c, image)
     return pick.tuned(c, image, Attack(method, norm, steps=10, target=target), method)
 
@@ -27,6 +28,7 @@ def steps_controls(c: Controls) -> Settings:
 
 def accuracy_controls(c: Controls) -> Settings:
     image, norm = Source(pick.network(c)), pick.norm(c)
+    pick.share_eps(c, image, norm)
     return pick.tuned(c, image, Attack(norm=norm, steps=10), *METHODS, count=pick.count(c, 100))
 
 
@@ -39,7 +41,9 @@ def rotation_controls(c: Controls) -> rotation.Settings:
     image = pick.source(c)
     move = c.choice("move", "The camera", {"turn": "Turns", "zoom": "Zooms"}, help="What the slider changes.")
     eps = pick.radius(c, image, "linf", default=8 / 255 if image.is_photo else 0.15)
-    target = pick.target(c, image, default="1" if image.is_photo else "3")
+    target = pick.target(
+        c, image, default="1" if image.is_photo else "8" if Subject.load(image).y == 3 else "3"
+    )
     with c.more():
         help = "The share of the slider's range that the second attack draws its views from."
         reach = c.slider("range", "Range prepared for", 0.1, 1, step=0.05, default=0.75, help=help)
@@ -54,9 +58,12 @@ DRAG = View(
     drag.scene,
     idea="""
     A network that is right on almost every test image can be made wrong on almost any of them, by a
-    change that would not fool you. The attacker may move each pixel by at most ε, and asks the gradient
-    which way hurts most. Hundreds of small pushes, all in the worst direction, add up. Random noise of
-    the same size pushes every way at once and mostly cancels.
+    change that would not fool you. The changed image is called an *adversarial example*. The attacker may
+    move each pixel by at most ε, and the gradient tells it which direction raises the loss most. Hundreds of
+    small changes, all in the worst direction, add up. Random changes of the same size mostly cancel.
+
+    The fast gradient sign method (FGSM) takes one step. Projected gradient descent (PGD) takes several, and
+    stays within ε of the image. The slides' projected gradient method (PGM) does not rescale its steps.
 
     With a true label $y$, success means a wrong answer. A photograph, a drawing or an upload has no
     label here, so success means a *changed* answer.
@@ -75,11 +82,14 @@ DRAG = View(
     | PGD, $\ell_2$ | $\alpha \cdot \nabla f / \lVert\nabla f\rVert_2$ | |
     | PGM | $\eta \cdot \nabla f$ | PGM |
 
-    After each step, $P$ projects onto the ε-ball and onto $[0, 1]$.
+    After each step, $P$ projects onto the ε-ball, the set of images within ε of $\mathbf{x}$, and onto $[0, 1]$.
+
+    FGSM and PGD here climb the *log-odds* $\log\frac{1 - p_y}{p_y}$ in place of $f$. Its gradient has the same
+    direction, but does not round to zero when the network is sure.
     """,
-    code=(attacks.ascend, attacks.loss, attacks.log_odds),
+    code=(attacks.ascend, attacks.log_odds),
     tries={
-        "Noise of the same size: does it matter which way you push?": "?view=drag&attack=noise&eps=0.2",
+        "Noise of the same size: does the direction matter?": "?view=drag&attack=noise&eps=0.2",
         "On a photograph, the change is too small to see": "?view=drag&image=photo",
         "Where it breaks: the raw gradient stalls on a confident answer": "?view=drag&attack=pgm&eps=0.3",
     },
@@ -91,7 +101,9 @@ STEPS = View(
     steps_controls,
     steps.scene,
     idea="""
-    PGD climbs the objective in small steps, and is pulled back whenever a step leaves the ε-ball.
+    The ε-ball is the set of images within ε of the original. PGD starts at a random point of it, and raises the
+    loss in small steps. When a step leaves the ball, a *projection* moves it back to the nearest point inside.
+    Press Play to watch.
 
     The real run has one dimension per pixel and cannot be drawn. The map shows a *second* run of the
     same loop that may move in only two directions: the upper and the lower half of the real run's final
@@ -112,8 +124,8 @@ STEPS = View(
     code=(attacks.ascend, Plane),
     tries={
         "Under ℓ2 the path slides round a disc": "?view=steps&norm=l2&eps=3",
-        "Make it see a goldfish in a cat": "?view=steps&image=photo&photo=cat&target=1&eps=0.0156863",
-        "Where it breaks: steps too short to reach the boundary": "?view=steps&reach=0.25&random_start=0",
+        "Make it see a goldfish in a cat": "?view=steps&image=photo&photo=cat&target=1&eps=4/255&t=10",
+        "Where it breaks: steps too short to reach the boundary": "?view=steps&reach=0.25&random_start=0&t=10",
     },
 )
 
@@ -142,8 +154,8 @@ ACCURACY = View(
     code=(Attack, attacks.ascend),
     tries={
         "The adversarially trained network, up to and past its ε": "?view=accuracy&model=mnist-robust&eps=0.3",
-        "Wake PGM up with a huge η": "?view=accuracy&eta=1000000",
-        "Where it breaks: a timid PGD makes the network look robust": "?view=accuracy&reach=0.25",
+        "A huge η makes PGM move": "?view=accuracy&eta=1000000",
+        "Where it breaks: with short steps, PGD makes the network look robust": "?view=accuracy&reach=0.25",
     },
 )
 
@@ -153,9 +165,9 @@ GRADIENT = View(
     gradient_controls,
     gradient.scene,
     idea="""
-    An attack needs no new machinery. Training runs the network forward, then carries the loss's gradient
+    An attack uses the same computation as training. Training runs the network forward, then carries the loss's gradient
     back to the weights. The attacker carries it one layer further, to the pixels, and leaves the weights
-    alone. Follow the arrows round: the top row goes forward and the bottom row comes back. A layer with
+    alone. Press Play and follow the arrows: the top row goes forward and the bottom row comes back. A layer with
     many channels shows its first 16.
     """,
     maths=r"""
@@ -174,8 +186,7 @@ GRADIENT = View(
     code=(backpropagate,),
     tries={
         "The same passes through ResNet-18": "?view=gradient&image=photo",
-        "Play it from the start": "?view=gradient&t=0",
-        "Where it breaks: one step is not enough against the robust network": "?view=gradient&model=mnist-robust",
+        "Where it breaks: one step is not enough against the robust network": "?view=gradient&model=mnist-robust&t=11",
     },
 )
 
@@ -188,7 +199,8 @@ ROTATION = View(
     An ordinary perturbation is tuned to exact pixels, so tilting the camera can spoil it. That once looked
     like a defence. But the attacker can expect the tilt: at every step, show the network a few randomly
     turned copies and follow their mean gradient. Both attacks here have the same ε and the same number of
-    steps, and both are judged on views that they never drew.
+    steps, and both are judged on views that they never drew. This method is called *expectation over
+    transformation*.
     """,
     maths=r"""
     Expectation over transformation solves
@@ -201,8 +213,8 @@ ROTATION = View(
     """,
     code=(over_views, transform),
     tries={
-        "On a photograph the ordinary attack dies within a few degrees": "?view=rotation&image=photo&photo=espresso",
-        "Zoom instead": "?view=rotation&move=zoom",
+        "A few degrees stop the ordinary attack on a photograph": "?view=rotation&image=photo&photo=espresso",
+        "Zoom the camera instead of turning it": "?view=rotation&move=zoom",
         "Where it breaks: turn further than the attack expected": "?view=rotation&range=0.2&angle=30",
     },
 )

@@ -1,7 +1,7 @@
 """Neural hashes, and two attacks on them."""
 
 from robustlab import hashing
-from robustlab.hashing import networks, survey
+from robustlab.hashing import survey
 from robustlab.lessons.attacks import controls as pick
 from robustlab.lessons.attacks.subject import Source
 from robustlab.lessons.hashing import TOPIC, attack, edit, threshold
@@ -12,9 +12,12 @@ EDITS = {"crop": "Crop", "darken": "Brightness", "jpeg": "JPEG compression", "fl
 
 
 def edit_controls(c: Controls) -> edit.Settings:
-    return edit.Settings(
-        pick.source(c, networks=False), c.choice("edit", "Edit", EDITS, help="What the slider does.")
+    image, kind = (
+        pick.source(c, networks=False),
+        c.choice("edit", "Edit", EDITS, help="What the slider does."),
     )
+    c.scope("strength", kind)
+    return edit.Settings(image, kind)
 
 
 def threshold_controls(c: Controls) -> Source:
@@ -25,11 +28,15 @@ def threshold_controls(c: Controls) -> Source:
 
 
 def evade_controls(c: Controls) -> attack.Settings:
-    return attack.Settings(pick.source(c, networks=False), pick.steps(c, 10))
+    image = pick.source(c, networks=False)
+    pick.share_eps(c, image, "linf")
+    return attack.Settings(image, pick.steps(c, 10))
 
 
 def collide_controls(c: Controls) -> attack.Settings:
     image, help = pick.source(c, networks=False), "The picture whose hash is to be copied."
+    pick.share_eps(c, image, "linf")
+    c.scope("steps", "collide")  # It needs several times as many as an evasion.
     if image.is_photo:
         names = {name: name.title() for name in datasets.photo_credits()}
         other = Source(
@@ -53,7 +60,8 @@ EDIT = View(
     edit_controls,
     edit.scene,
     idea="""
-    MD5 is built so that any change at all scrambles about half of its bits. That is right for checking a
+    A *hash* turns a file into a short string of bits. MD5 is a cryptographic hash: it is built so that any
+    change at all flips about half of its bits. That is right for checking a
     download, and useless for finding a known picture that someone has cropped. A neural hash is built the
     other way: pictures that look alike should get nearly the same bits.
 
@@ -62,12 +70,13 @@ EDIT = View(
     """,
     maths=HASH
     + r"""
-    For digits, $g$ is trained contrastively: two variations of one digit are pulled together and all others
-    are pushed apart. For photographs, $g_j(\mathbf{x}) = \langle\mathbf{r}_j, \varphi(\mathbf{x})\rangle$, with
+    For digits, $g$ is trained *contrastively*: two variations of one digit should get close scores, and two
+    different digits distant ones. For photographs,
+    $g_j(\mathbf{x}) = \langle\mathbf{r}_j, \varphi(\mathbf{x})\rangle$, with
     fixed random directions $\mathbf{r}_j$ and ResNet-18's centred features $\varphi$. Features at an angle
     $\theta$ then differ in $96\,\theta/\pi$ bits on average.
     """,
-    code=(hashing.bits, networks.Projections, hashing.md5),
+    code=(hashing.bits, hashing.md5),
     tries={
         "Flip a photograph, as on the slides": "?view=edit&image=photo&edit=flip",
         "Where it breaks: an edit that it never trained for": "?view=edit&edit=flip",
@@ -80,9 +89,9 @@ THRESHOLD = View(
     threshold_controls,
     threshold.scene,
     idea="""
-    An edited copy changes a few bits, so a matcher must allow some distance. Allow too little and copies
-    slip through; allow too much and strangers match. A rate of mistakes that looks tiny here is paid once
-    for every pair of a picture and a database entry, and a real system has billions of those.
+    An edited copy changes a few bits, so a matcher must allow some distance. That distance is the *threshold*.
+    If it is too small, copies are missed. If it is too large, unrelated pictures match. A rate of mistakes that
+    looks tiny here applies to every pair of a picture and a database entry, and a real system has billions of those.
     """,
     maths=HASH
     + r"""
@@ -93,7 +102,7 @@ THRESHOLD = View(
     code=(survey.distances,),
     tries={
         "The same for photographs": "?view=threshold&image=photo",
-        "Where it breaks: loose enough to catch mirrored digits": "?view=threshold&threshold=44",
+        "Where it breaks: to find mirrored digits, it matches unrelated ones": "?view=threshold&threshold=44",
     },
 )
 
@@ -105,7 +114,8 @@ EVADE = View(
     idea="""
     The hash ignores the edits that it was prepared for, but it is a neural network, and has the same
     weakness as a classifier. A change chosen by the gradient moves the hash far more than
-    an ordinary edit does. Whoever wants to slip a known picture past the filter can.
+    an ordinary edit does. So a known picture can be changed until the filter no longer finds it. This is called
+    *evasion*.
     """,
     maths=HASH
     + r"""
@@ -129,9 +139,12 @@ COLLIDE = View(
     collide_controls,
     attack.scene,
     idea="""
-    The reverse attack is harder, as all 96 bits must come right at once, and it is worse: a harmless picture
-    can be made to match an entry on a blocklist. Guessing would take about 2⁹⁶ tries. The gradient takes a
-    few dozen steps.
+    Two different pictures with the same hash are a *collision*. With one, a harmless picture can be made to
+    match an entry on a list of forbidden pictures. This attack aims at all 96 bits, and the gradient finds
+    them in a few dozen steps.
+
+    A matcher with a threshold asks for less. The bits of real pictures are not independent coin tosses, so
+    some unrelated pairs already match with no attack at all. [The second view](?view=threshold) counts them.
     """,
     maths=r"""
     To reach $\mathbf{b} = h(\mathbf{x}')$, the hash of another picture, projected ascent solves
@@ -154,7 +167,7 @@ LESSON = Lesson(
     notation={
         r"\mathbf{x},\ \Delta\mathbf{x},\ \epsilon": "a picture, the change to it, and the bound on that change",
         r"g,\ h": "the network's 96 scores, and their signs",
-        r"\mathbf{b},\ m": "the bits that an attack flees or seeks, and how far past zero it pushes a score",
+        r"\mathbf{b},\ m": "the bits to leave or to reach, and how far past zero an attack pushes a score",
         r"\tau": "the most bits in which two matching hashes may differ",
     },
     references=(

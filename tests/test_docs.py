@@ -7,7 +7,7 @@ import pytest
 
 from robustlab.lessons import catalogue
 from robustlab.paths import SITE
-from robustlab.stage import Controls
+from robustlab.stage import links
 
 PAGES = [SITE / "README.md", *sorted(SITE.glob("docs/*.md"))]
 
@@ -23,12 +23,6 @@ def test_the_notebook_examples_run():
 def test_links_lead_to_files_and_views_that_exist(page, resnet_weights):
     for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
         if found := re.fullmatch(r"http://localhost:8501/(\w+)\?(.*)", target):
-            values = dict(parse_qsl(found[2]))
-            view, controls = catalogue.lesson(found[1]).view(values["view"]), Controls(values)
-            settings = view.controls(controls)
-            assert view.key == values["view"], target
-            if rest := set(values) - {*controls.link, "view", "hide"}:
-                axis = view.scene(settings).axis
-                assert rest == {axis.key} and axis.locate(float(values[axis.key])) is not None, target
+            assert links.faults(catalogue.lesson(found[1]), dict(parse_qsl(found[2]))) == [], target
         elif not target.startswith("http"):
             assert (page.parent / target).exists(), target

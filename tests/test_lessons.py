@@ -1,5 +1,6 @@
 """What every view of every lesson must do, without a browser."""
 
+import inspect
 import re
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pytest
 
 from robustlab import InputError
 from robustlab.lessons import catalogue
-from robustlab.stage import Controls, Plot
+from robustlab.stage import Controls, Plot, links
 from robustlab.stage.sweep import Sweep, encode
 from robustlab.stage.table import table
 from robustlab.stage.text import html
@@ -22,7 +23,16 @@ VIEWS = [
     for view in catalogue.lesson(path).views
 ]
 NOT_A_NUMBER = re.compile(r"\b(nan|inf|None)\b")
-WITH_TORCH = {"attacks", "training", "hashing"}
+WITHOUT_TORCH = "losses", "lasso", "boosting", "gan", "stableopt"
+KEPT_CACHES = "robustlab.models", "robustlab.lessons.catalogue", "robustlab.stage", "robustlab.server"
+MAY_REFUSE = {
+    ("image", "upload"): "Choose a file",
+    ("data", "upload"): "Choose a file",
+    ("drawing", ""): "Draw a digit",
+    ("sketch", ""): "Draw",
+    ("weights", "<b>?</b>"): "number",
+}
+"""The only ends that may give a message in place of a picture, with words from that message."""
 
 
 @pytest.fixture(autouse=True)
@@ -32,17 +42,13 @@ def _photographs(request):
 
 
 def first_picture(view, values, stop=None):
-    """The sweep once it has a frame, or None where the page shows a message."""
+    """The sweep once it has a frame."""
     controls = Controls(values)
-    try:
-        settings = view.controls(controls)
-        sweep = Sweep(view.scene(settings))
-        while not sweep.frames:
-            assert not sweep.done
-            sweep.advance(sweep.scene.axis.default if stop is None else stop % len(sweep.scene.axis.values))
-    except InputError:
-        return None
-    assert sweep.scene.axis.key not in {*controls.link, "view", "hide"}
+    sweep = Sweep(view.scene(view.controls(controls)))
+    while not sweep.frames:
+        assert not sweep.done
+        sweep.advance(sweep.axis.default if stop is None else stop % len(sweep.axis.values))
+    assert sweep.axis.key not in {*controls.link, "view", "hide", "slide", "to"}
     assert_sound(sweep, values)
     return sweep
 
@@ -77,7 +83,6 @@ def assert_sound(sweep, values):
 @pytest.mark.parametrize(("path", "view"), VIEWS)
 def test_opens_on_a_valid_picture(path, view):
     sweep = first_picture(view, {})
-    assert sweep, "A view must open on a working example."
     for panel in sweep.scene.panels.values():
         if isinstance(panel, Plot):
             go.Figure(orjson.loads(encode({"data": list(panel.traces.values()), "layout": panel.layout})))
@@ -97,43 +102,66 @@ def test_nonsense_in_a_link_falls_back_to_the_defaults(path, view):
 
 
 @pytest.mark.parametrize(("path", "view"), VIEWS)
-def test_each_control_at_its_ends_gives_a_picture_or_a_message(path, view):
+def test_each_control_at_its_ends_gives_a_picture(path, view):
     """A control that only appears once another has changed is visited too."""
-    queue, seen, links, pictures = [{}], set(), [], 0
+    queue, seen, visited = [{}], set(), []
     for values in queue:
         controls = Controls(values)
         try:
             view.controls(controls)
-        except InputError:
-            continue
-        if controls.link not in links:  # An end is often the default.
-            links.append(controls.link)
-            pictures += first_picture(view, values) is not None
+            if controls.link not in visited:  # An end is often the default.
+                visited.append(controls.link)
+                first_picture(view, values)
+        except InputError as refusal:
+            key, end = [*values.items()][-1]
+            assert (key, end) in MAY_REFUSE and MAY_REFUSE[key, end] in str(refusal), (values, refusal)
         for key in sorted(set(controls.extremes) - seen):
             seen.add(key)
-            ends = (
-                controls.extremes[key][-1:] if "photo" in key else controls.extremes[key]
-            )  # Each takes seconds.
-            queue += [values | {key: end} for end in ends]
-    assert pictures > len(links) / 2
+            ends = controls.extremes[key]
+            queue += [
+                values | {key: end} for end in (ends[-1:] if "photo" in key else ends)
+            ]  # Each takes seconds.
 
 
 @pytest.mark.parametrize(("path", "view"), VIEWS)
 def test_try_this_links_set_what_they_say(path, view):
     assert 2 <= len(view.tries) <= 3
     for query in view.tries.values():
-        assert query.startswith("?") and " " not in query
-        values = dict(parse_qsl(query[1:]))
-        linked = catalogue.lesson(path).view(values["view"])
-        assert linked.key == values.pop("view")
-        controls = Controls(values)
-        axis = linked.scene(linked.controls(controls)).axis
-        if axis.key in values:
-            assert axis.locate(float(values.pop(axis.key))) is not None, query
-        assert set(values) <= set(controls.link), query
+        assert query.startswith("?view=") and " " not in query
+        assert links.faults(catalogue.lesson(path), dict(parse_qsl(query[1:]))) == [], query
 
 
-@pytest.mark.parametrize("path", sorted(set(catalogue.TOPICS) - WITH_TORCH))
+@pytest.mark.parametrize(("path", "view"), VIEWS)
+def test_the_code_on_the_page_is_called_unless_the_page_says_that_it_ran_ahead(path, view):
+    def bodies(listed):
+        members = vars(listed).values() if inspect.isclass(listed) else [listed]
+        functions = [
+            getattr(each, "fget", getattr(each, "func", getattr(each, "__func__", each))) for each in members
+        ]
+        return {
+            inspect.unwrap(each).__code__ for each in functions if inspect.isfunction(inspect.unwrap(each))
+        }
+
+    for module in [module for name, module in sys.modules.items() if name.startswith("robustlab")]:
+        for cached in vars(module).values():  # Another test may have left the result.
+            if hasattr(cached, "cache_clear") and not module.__name__.startswith(KEPT_CACHES):
+                cached.cache_clear()
+    called = set()
+
+    def idle():
+        return [listed.__qualname__ for listed in view.code if not called & bodies(listed)]
+
+    sys.setprofile(lambda frame, event, _: called.add(frame.f_code))
+    try:
+        sweep = Sweep(view.scene(view.settings({})))
+        while idle() and not sweep.done and not (view.stored and sweep.frames):
+            sweep.advance(sweep.axis.default)
+    finally:
+        sys.setprofile(None)
+    assert view.stored or idle() == []
+
+
+@pytest.mark.parametrize("path", WITHOUT_TORCH)
 def test_a_lesson_that_needs_no_torch_does_not_import_it(path):
     script = f"""
 import sys

@@ -85,6 +85,8 @@ def _words(lesson: Lesson, view: View) -> None:
     left, right = st.columns(2, gap="large")
     left.header("The idea", anchor=False)
     left.markdown(inspect.cleandoc(view.idea))
+    if view.in_app:
+        left.markdown(inspect.cleandoc(view.in_app))
     left.header("Try this", anchor=False)
     left.markdown("\n".join(f"- [{text}]({query})" for text, query in view.tries.items()))
     right.header("The maths", anchor=False)

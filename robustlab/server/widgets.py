@@ -65,9 +65,9 @@ class Widgets(Controls):
 
     def bound(self, kind: str, key: str, value: Any, text: Callable[[Any], str] = str) -> dict[str, Any]:
         """The arguments that make a widget show `value` and report changes."""
-        # Each scope has its own widget. Otherwise a browser that still shows the old scope's value, or an
-        # old guess, would report it as the visitor's choice.
-        name = f"{kind}-{key}-{hash(self.scopes[key])}"
+        # Each scope and each default has its own widget. Otherwise a browser that still shows the old scope's
+        # value, or an old guess, would report it as the visitor's choice.
+        name = f"{kind}-{key}-{hash((self.scopes[key], self.defaults[key]))}"
         return shown(name, value, lambda chosen: self.set(key, text(chosen)))
 
     def _draw_upload(self, key: str, label: str, help: str, value: None, megabytes: int) -> None:

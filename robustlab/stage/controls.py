@@ -30,8 +30,9 @@ class Controls:
             self.memory.follow("", given)
         self.view = self.memory.view
         self.scopes: dict[str, Hashable] = {}
-        self.link: dict[str, str | None] = {}
-        """Each control that was read, with its text for the URL, or None at its default."""
+        self.texts: dict[str, str] = {}
+        """Each control that was read, with its value as a link writes it."""
+        self.defaults: dict[str, str] = {}
         self.extremes: dict[str, list[str]] = {}
         """The ends of each control's range, for tests to visit."""
         self.summary: list[str] = []
@@ -39,6 +40,11 @@ class Controls:
         self.heavy = False
         """Set this if the view will compute for seconds, so that the server lets light views go first."""
         self._folded = False
+
+    @property
+    def link(self) -> dict[str, str | None]:
+        """Each control's text, or None at its default."""
+        return {key: None if text == self.defaults[key] else text for key, text in self.texts.items()}
 
     def scope(self, key: str, scope: Hashable = None) -> None:
         """Say what a key's value depends on, before it is read. Each scope keeps a value of its own.
@@ -102,7 +108,7 @@ class Controls:
         asked = self._text(key).split(",")
         usual = tuple(option for option in options if option in default)
         value = tuple(option for option in options if option in asked) or usual
-        self._keep(key, ",".join(value), value == usual, [next(iter(options)), ",".join(options)])
+        self._keep(key, ",".join(value), ",".join(usual), [next(iter(options)), ",".join(options)])
         self.draw("several", key, label, help, list(value), options=options)
         return value
 
@@ -157,12 +163,13 @@ class Controls:
         """A slider over rising stops that need not be evenly spaced."""
         asked = self._number(key, stops[0], stops[-1], default)
         value = min(stops, key=lambda stop: abs(stop - asked))
+        self.texts[key] = write(value)
         self.draw("slider", key, label, help, value, stops=stops, text=text, slow=slow)
         return value
 
     def text(self, key: str, label: str, *, help: str, default: str = "", limit: int = 200) -> str:
         value = self._text(key, default)[:limit]
-        self._keep(key, value, value == default, ["", "<b>?</b>"])
+        self._keep(key, value, default, ["", "<b>?</b>"])
         self.draw("text", key, label, help, value, limit=limit)
         return value
 
@@ -172,7 +179,7 @@ class Controls:
         """Clicks on the Plots that name this key, oldest first. With `only_x`, one typed number is a place."""
         self.scope(key, scope)
         made = clicks.decode(self._text(key))
-        self._keep(key, clicks.encode(made), not made, ["0_0~0_0~1_1"])
+        self._keep(key, clicks.encode(made), "", ["0_0~0_0~1_1"])
         self.draw("clicks", key, label, help, made, only_x=only_x)
         return made
 
@@ -181,7 +188,7 @@ class Controls:
         usual = strokes.encode(default)
         drawn = strokes.decode(self._text(key, usual))
         code = usual if drawn is None else strokes.encode(drawn)
-        self._keep(key, code, code == usual, ["", "gg"])
+        self._keep(key, code, usual, ["", "gg"])
         self.draw("sketch", key, label, help, code)
         return strokes.decode(code) or ()
 
@@ -233,14 +240,14 @@ class Controls:
         self.scope(key)
         return self.memory.values.get((key, self.scopes[key]), default)
 
-    def _keep(self, key: str, text: str, is_default: bool, extremes: list[str]) -> None:
-        self.link[key] = None if is_default else text
+    def _keep(self, key: str, text: str, default: str, extremes: list[str]) -> None:
+        self.texts[key], self.defaults[key] = text, default
         self.extremes[key] = extremes
 
     def _one_of(self, key: str, options: list[str], default: str | None) -> str:
         default = options[0] if default is None else default
         value = self._text(key) if self._text(key) in options else default
-        self._keep(key, value, value == default, options if len(options) <= 12 else [options[0], options[-1]])
+        self._keep(key, value, default, options if len(options) <= 12 else [options[0], options[-1]])
         return value
 
     def _number(self, key: str, low: float, high: float, default: float, whole: bool = False) -> float:
@@ -249,5 +256,5 @@ class Controls:
         if value is None or not low - slack <= value <= high + slack or (whole and value % 1):
             value = default
         value = min(max(value, low), high)
-        self._keep(key, write(value), write(value) == write(default), [write(low), write(high)])
+        self._keep(key, write(value), write(default), [write(low), write(high)])
         return value

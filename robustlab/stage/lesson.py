@@ -30,6 +30,10 @@ class View:
     """The view is a worked proof, which an assignment may fold away."""
     stored: str = ""
     """Empty if all of `code` runs for the picture. Otherwise the page says this: which part ran ahead, and how."""
+    in_app: str = ""
+    """A paragraph after `idea` that is true only in the app, such as one on clicking. Exports leave it out."""
+    exportable: bool = True
+    """False if the view is nothing without a server to answer its clicks."""
 
     @property
     def source(self) -> str:

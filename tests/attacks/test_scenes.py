@@ -1,14 +1,20 @@
 import base64
+import re
+from types import SimpleNamespace
+from urllib.parse import parse_qsl
 
+import orjson
 import pytest
 
 from robustlab import attacks, files, models
 from robustlab.attacks import Attack
 from robustlab.files import framing
+from robustlab.lessons import catalogue
 from robustlab.lessons.attacks import accuracy, drag
 from robustlab.lessons.attacks.settings import Settings
 from robustlab.lessons.attacks.subject import Source, Subject
 from robustlab.models import digits
+from robustlab.stage.sweep import Sweep
 
 
 def frames(source, attack):
@@ -32,8 +38,48 @@ def test_rounding_that_undoes_an_attack_is_reported(resnet_weights):
     scene = drag.scene(Settings(Source("resnet18", photo="espresso"), Attack("pgd", steps=10)))
     (frame,) = scene.frames([scene.axis.locate(0.3 / 255)])
     assert len(scene.axis.values) >= 17 and frame.numbers["fooled"]
-    assert "undoes the attack" in frame.download.note
+    assert "rounding to 8 bits undoes" in frame.sentence
     assert reuploaded(frame, "resnet18") in frame.download.note
+
+
+def frame_at(link):
+    values = dict(parse_qsl(link))
+    view = catalogue.lesson("attacks").view(values["view"])
+    sweep = Sweep(view.scene(view.settings(values)))
+    sweep.reach(stop := sweep.axis.opening(values))
+    frame = orjson.loads(sweep.frames[stop][1])
+    shown = orjson.loads(sweep.head)["constant"] | frame["panels"]
+    return SimpleNamespace(**frame | {"panels": shown})
+
+
+@pytest.mark.parametrize(
+    ("link", "panel"),
+    [
+        ("view=drag&photo=cat&eps=0.1/255", "result"),
+        ("view=drag&photo=paintbrushes&eps=0.5/255", "result"),
+        ("view=gradient&photo=cat&eps=0.1/255&t=11", "attacked"),
+        ("view=steps&photo=cat&eps=0.1/255&steps=2&t=2", "image"),
+    ],
+)
+def test_the_last_answer_in_the_sentence_is_that_of_the_picture_shown(resnet_weights, link, panel):
+    frame = frame_at(f"image=photo&{link}")
+    answer = reuploaded(SimpleNamespace(panels={"result": frame.panels[panel]}), "resnet18").split(" (")[0]
+    assert re.findall(r"\*\*([^*]+)\*\* \(", frame.sentence)[-1] == answer
+    assert f"**{answer}**" in frame.panels[panel]["caption"]
+
+
+def test_a_file_twice_as_far_as_eps_says_so(resnet_weights):
+    note = frame_at("view=drag&image=photo&eps=0.5/255").download["note"]
+    assert "‖Δx‖∞ = 1/255, which is 100% more than ε" in note
+
+
+def test_a_rotation_never_misses_a_target_that_it_shows():
+    assert "nothing to attack" in frame_at("view=rotation&image=draw&target=3&steps=2").sentence
+    usual = frame_at("view=rotation&image=draw")
+    hits = [usual.panels[kind]["caption"].startswith("**8**") for kind in ("plain", "expected")]
+    assert re.findall(r"\*\*(works|misses)\*\*", usual.sentence) == [
+        "works" if hit else "misses" for hit in hits
+    ]
 
 
 def test_the_first_flip_is_marked_only_when_no_smaller_eps_is_unknown():

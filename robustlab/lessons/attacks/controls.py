@@ -72,9 +72,14 @@ def norm(c: Controls) -> str:
     return c.choice("norm", "Norm", {"linf": "ℓ∞", "l2": "ℓ2"}, help=help)
 
 
+def share_eps(c: Controls, image: Source, norm: str) -> None:
+    """ε follows between the views in which it measures the same, as a main slider or among the settings."""
+    c.scope("eps", (image.is_photo, norm))
+
+
 def radius(c: Controls, image: Source, norm: str, default: float | None = None) -> float:
     stops = budget(image.is_photo, norm)
-    c.scope("eps", (image.is_photo, norm))
+    share_eps(c, image, norm)
     help = "How far the image may move."
     return c.scale(
         "eps", "ε", stops.radii[1:], default=default or stops.start / stops.per, text=stops.text, help=help

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from robustlab import attacks
@@ -19,11 +18,11 @@ from robustlab.stage import (
     Sign,
     Updates,
     abandonable,
-    images,
     palette,
     plots,
 )
 from robustlab.stage.scene import Download
+from robustlab.stage.text import percent
 
 
 def scene(settings: Settings) -> Scene:
@@ -35,9 +34,8 @@ def scene(settings: Settings) -> Scene:
         radii = [stops.radii[index] for index in indices]
         iterates = settings.at(radii).iterates(subject.model, subject.x, subject.y, radii)
         adversarial = attacks.last(abandonable(iterates))
-        saved = torch.tensor(images.eight_bit(adversarial.numpy())) / 255
         p = subject.probabilities(adversarial)
-        p_saved = p if torch.allclose(saved, adversarial, atol=1e-6) else subject.probabilities(saved)
+        saved, p_saved = subject.rounding(adversarial, p)
         return [frame(*parts) for parts in zip(indices, adversarial, p, saved, p_saved, strict=True)]
 
     def frame(index: int, x: Tensor, p: Tensor, saved: Tensor, p_saved: Tensor) -> Frame:
@@ -45,17 +43,17 @@ def scene(settings: Settings) -> Scene:
         classes = subject.leading(p, 6, target) if subject.is_photo else range(10)
         nothing = f"With ε = 0 the image is unchanged, and the network says {subject.says(p)}."
         verdict = f"At ε = {stops.text(eps)} {subject.verdict(p, target, attacker)}"
-        file_note = _about_file(
-            subject, stops, eps, saved, p_saved, changed=bool(p_saved.argmax() != p.argmax())
-        )
+        file_note = _about_file(subject, stops, eps, saved, p_saved)
+        rounding = subject.after_rounding(p, p_saved)
         return Frame(
             {
                 "delta": _magnified(x - subject.x[0]) | {"caption": f"{stops.symbol} = {stops.text(size)}"},
-                "result": {"image": picture(x), "caption": subject.says(p)},
-                "bars": {"bars": subject.bars(p, classes)},
+                "result": {"image": picture(x), "caption": subject.caption(p, p_saved)},
+                "bars": {"bars": subject.bars(p, classes)}
+                | ({"title": "Before rounding"} if rounding else {}),
                 "curve": {"now": {"x": [index], "y": [float(p[subject.y])]}},
             },
-            verdict if eps or subject.misclassified else nothing,
+            verdict + rounding if eps or subject.misclassified else nothing,
             {
                 "distance": size,
                 "answer": subject.names[int(p.argmax())],
@@ -100,12 +98,10 @@ def _magnified(delta: Tensor) -> dict[str, str]:
     return {"image": signed(gain * delta / room), "title": f"Δx, magnified {gain}×"}
 
 
-def _about_file(subject: Subject, stops: Budget, eps: float, saved: Tensor, p: Tensor, changed: bool) -> str:
+def _about_file(subject: Subject, stops: Budget, eps: float, saved: Tensor, p: Tensor) -> str:
     size = _distance(subject, saved, stops)
     note = f"In the saved file: {subject.says(p).replace('**', '')}, {stops.symbol} = {stops.text(size)}"
-    note += ", just over ε." if size > eps * (1 + 1e-4) else "."
-    undone = "undoes the attack" if int(p.argmax()) == subject.y else "changes the answer"
-    return f"{note} Rounding to 8 bits {undone}." if changed else note
+    return note + (f", which is {percent(size / eps - 1)} more than ε." if size > eps * 1.001 > 0 else ".")
 
 
 def _curve(subject: Subject, stops: Budget, target: int | None) -> Plot:

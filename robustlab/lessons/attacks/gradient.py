@@ -44,7 +44,7 @@ def scene(settings: Settings) -> Scene:
     forward = {f"h{k}": Picture(f"h{SUB[k]} →" if k else "x = h₀ →", k == 0, palette.CLEAN) for k in range(4)}
     backward = {f"g{k}": Picture(f"← ∂ℓ/∂h{SUB[k]}", colour=palette.ADVERSARIAL) for k in (3, 2, 1, 0)}
     return Scene(
-        Axis.over("t", "step", range(len(steps)), start=len(steps)),
+        Axis.over("t", "step", range(len(steps)), start=0),
         {
             **forward,
             "out": Bars("p = softmax(ŷ) ↓"),
@@ -74,7 +74,8 @@ def _steps(subject: Subject, eps: float) -> list[Step]:
         for bar, value in zip(bars, slopes[-1][0, classes].tolist(), strict=True)
     ]
     attacked = attacks.fgsm(subject.model, subject.x, subject.y, eps).adversarial
-    sign, p = slopes[0][0].sign(), subject.probabilities(attacked)[0]
+    sign, (p,) = slopes[0][0].sign(), subject.probabilities(attacked)
+    _, (p_shown,) = subject.rounding(attacked, p[None])
 
     def forward(k: int, what: str) -> Step:
         formula = rf"h_{k} = \sigma(W_{k} h_{k - 1} + b_{k})"
@@ -124,14 +125,15 @@ def _steps(subject: Subject, eps: float) -> list[Step]:
             "sign",
             {"image": signed(sign), "caption": "±1"},
             rf"\text{{sign}}\left({_partial(ELL, 'h_0')}\right)",
-            f"The sign forgets the size: {int((sign > 0).sum()):,} values go up and {int((sign < 0).sum()):,} down.",
+            f"Only the sign is kept: {int((sign > 0).sum()):,} values go up and {int((sign < 0).sum()):,} down.",
             float(sign.abs().max()),
         ),
         Step(
             "attacked",
-            {"image": picture(attacked[0]), "caption": subject.says(p)},
+            {"image": picture(attacked[0]), "caption": subject.caption(p, p_shown)},
             rf"x \leftarrow P\left(x + \epsilon \cdot \text{{sign}}\left({_partial(ELL, 'h_0')}\right)\right)",
-            f"After one step of ε = {budget(subject.is_photo, 'linf').text(eps)} {subject.verdict(p, None, 'FGSM')}",
+            f"After one step of ε = {budget(subject.is_photo, 'linf').text(eps)} {subject.verdict(p, None, 'FGSM')}"
+            + subject.after_rounding(p, p_shown),
             float(attacked.max()),
         ),
     ]

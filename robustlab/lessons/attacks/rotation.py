@@ -10,7 +10,7 @@ from torch import Tensor
 
 from robustlab.attacks import Attack
 from robustlab.attacks.transformations import Views, over_views, transform
-from robustlab.lessons.attacks.subject import Source, Subject, picture
+from robustlab.lessons.attacks.subject import Source, Subject, in_eight_bits, picture
 from robustlab.stage import Axis, Batch, Frame, Picture, Scene, Updates, palette, plots
 from robustlab.stage.text import number
 
@@ -48,7 +48,9 @@ def scene(settings: Settings) -> Scene:
     seen: dict[str, tuple[list[str], Tensor]] = {}
 
     def look(kind: str, image: Tensor) -> None:
-        turned = transform(image, *camera)
+        turned = in_eight_bits(
+            transform(image, *camera)
+        )  # The network is asked about the very picture shown.
         seen[kind] = [picture(each) for each in turned], subject.probabilities(turned)
 
     def frame(stop: int) -> Frame:
@@ -58,15 +60,17 @@ def scene(settings: Settings) -> Scene:
         }
         panels["curve"] = {"now": {"x": [axis.values[stop]] * 2, "y": [-0.08, 1.08]}}
         said = [f"The {KINDS[kind][0].lower()} {outcome(p[kind], p['clean'])}." for kind in list(p)[1:]]
+        if target == y:
+            said = ["The target is the image's own class, so there is nothing to attack. Choose another."]
         where = f"At {axis.labels[stop]} the original is seen as {subject.says(p['clean'])}."
         numbers = {kind: float(p[kind][y if target is None else target]) for kind in p}
         return Frame(panels, " ".join([where, *said]), numbers)
 
     def outcome(p: Tensor, clean: Tensor) -> str:
         answer = int(p.argmax())
-        if answer == y or target not in (None, answer):
+        if answer == y if target is None else answer != target:
             return "**fails**" if target is None else "**misses** its target"
-        return "adds nothing" if answer == int(clean.argmax()) else "**works**"
+        return "adds nothing to that" if answer == int(clean.argmax()) else "**works**"
 
     def stream() -> Iterator[Batch]:
         runs = {
@@ -108,5 +112,5 @@ def scene(settings: Settings) -> Scene:
         overview=overview,
         grid=("clean plain expected", "curve curve curve"),
         rows=(1.2, 1),
-        note=f"{subject.note} No stop is a view that the attack drew.",
+        note=f"{subject.note} The attack drew other views than these.",
     )

@@ -32,6 +32,7 @@ def scene(settings: Settings) -> Scene:
         [subject.model(part) for part in abandonable(path.split(4 if subject.is_photo else 200))]
     )
     objective = attacks.loss(logits, subject.y, target).numpy()
+    _, p_shown = subject.rounding(path, logits.double().softmax(1))
     sizes = attacks.NORMS[attack.norm].size(path - subject.x).tolist()
     pictures = [picture(x) for x in path]  # The functions below avoid `path`, so that it is freed.
     plane, side = Plane.through(subject.x, path[-1:], attack.norm), 9 if subject.is_photo else 41
@@ -45,11 +46,12 @@ def scene(settings: Settings) -> Scene:
             said = f"the network says {subject.says(p)}."
         return Frame(
             {
-                "image": {"image": pictures[t], "caption": subject.says(p)},
+                "image": {"image": pictures[t], "caption": subject.caption(p, p_shown[t])},
                 "objective": {"run": {"x": np.arange(t + 1), "y": objective[: t + 1]}},
                 "plane": _walk(walk[: t + 1], eps) if walk else {},
             },
-            f"{when}, with {stops.symbol} = {stops.text(sizes[t])} and f = {number(objective[t])}, {said}",
+            f"{when}, with {stops.symbol} = {stops.text(sizes[t])} and f = {number(objective[t])}, {said}"
+            + subject.after_rounding(p, p_shown[t]),
             {
                 "objective": float(objective[t]),
                 "distance": sizes[t],
@@ -71,7 +73,7 @@ def scene(settings: Settings) -> Scene:
         yield Batch({t: frame(t, walk) for t in range(len(pictures))})
 
     return Scene(
-        Axis.over("t", "step", range(len(pictures)), start=attack.steps),
+        Axis.over("t", "step", range(len(pictures)), start=0),
         {
             "image": Picture("The real run", given=True, colour=palette.ADVERSARIAL),
             "objective": _objective_plot(objective, target),

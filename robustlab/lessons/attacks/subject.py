@@ -48,7 +48,9 @@ class Subject:
         pixels, truth, about = image_of(source)
         x, model = as_input(pixels[None]), models.shared(source.model)
         unlabelled = (
-            "" if truth is not None or source.photo else " No true label: its first answer stands in."
+            ""
+            if truth is not None or source.photo
+            else " No true label: the answer for the original is used."
         )
         note = f"{about}{unlabelled} {describe(source.model)}"
         return cls(model, models.class_names(source.model), x, truth, model(x).double().softmax(1)[0], note)
@@ -70,6 +72,22 @@ class Subject:
         return torch.cat(
             [self.model(part).double().softmax(1) for part in x.split(4 if self.is_photo else 500)]
         )
+
+    def rounding(self, x: Tensor, p: Tensor) -> tuple[Tensor, Tensor]:
+        """A batch as its 8-bit pictures hold it, and the probabilities of those. `p` is for x itself."""
+        shown = in_eight_bits(x)
+        return shown, p if torch.allclose(shown, x, atol=1e-6) else self.probabilities(shown)
+
+    def caption(self, p: Tensor, p_shown: Tensor) -> str:
+        """What the network says of the picture above it."""
+        return self.says(p) if p.argmax() == p_shown.argmax() else f"As shown: {self.says(p_shown)}"
+
+    def after_rounding(self, p: Tensor, p_shown: Tensor) -> str:
+        """A further sentence, where the picture gets another answer than the exact pixels."""
+        if p.argmax() == p_shown.argmax():
+            return ""
+        effect = "undoes that" if p_shown.argmax() == self.clean.argmax() else "changes the answer"
+        return f" But **rounding to 8 bits {effect}**: the picture shown gets {self.says(p_shown)}."
 
     def says(self, p: Tensor) -> str:
         return f"**{self.names[int(p.argmax())]}** ({percent(float(p.max()))})"
@@ -135,6 +153,10 @@ def describe(model: str) -> str:
     if model == PHOTO_MODEL:
         return f"Stored weights: {weights.origin()}."
     return f"Stored network ({models.record(model)['clean']:.1%} on the test set)."
+
+
+def in_eight_bits(x: Tensor) -> Tensor:
+    return torch.tensor(images.eight_bit(x.numpy())) / 255
 
 
 def picture(x: Tensor) -> str:

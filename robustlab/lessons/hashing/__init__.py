@@ -4,5 +4,5 @@ TOPIC = Topic(
     "hashing",
     "Hashing",
     question="Can a neural hash be trusted?",
-    summary="It shrugs off a crop, and falls to a gradient.",
+    summary="It survives a crop, but not a gradient attack.",
 )

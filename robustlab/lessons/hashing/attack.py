@@ -62,7 +62,7 @@ def scene(settings: Settings) -> Scene:
         plots.axis("", -4, 100, tickvals=[0, 24, 48, 72, 96]),
         {
             "chance": plots.line(
-                palette.MUTED, "Coin tosses", [0, top], [48, 48], dash="dot", width=2, given=True
+                palette.MUTED, "Random bits", [0, top], [48, 48], dash="dot", width=2, given=True
             ),
             "apart": plots.line(palette.ADVERSARIAL, "After the attack", **plots.DOTTED),
             "now": plots.points(palette.INK, size=14, symbol="circle-open"),
@@ -96,7 +96,7 @@ def _evasion(apart: int) -> str:
     meaning = (
         "more than for a typical unrelated picture" if apart > hashing.BITS / 2 else "so an exact match fails"
     )
-    return f"the same picture has a hash that differs in **{apart}** of 96 bits, {meaning}."
+    return f"the attacked picture has a hash that differs in **{apart}** of 96 bits, {meaning}."
 
 
 def _collision(apart: int, same_picture: bool) -> str:

@@ -47,7 +47,7 @@ def scene(settings: Settings) -> Scene:
         }
         sentence = (
             f"This edit changes **{changed['md5']}** of MD5's 128 bits and **{changed['neural']}** of the neural "
-            "hash's 96. Coin tosses would change half."
+            "hash's 96. Random bits would differ in half."
         )
         return Frame(panels, sentence, {name: changed[name] / len(after[name]) for name in after})
 
