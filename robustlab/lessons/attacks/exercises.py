@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from robustlab.lessons import catalogue
+from robustlab.stage.construction import State, constructed
 from robustlab.stage.exercise import Exercise, Problem, Verdict, numbers, numeric
 
 
@@ -44,12 +46,12 @@ def first_flip(rng: np.random.Generator) -> Problem:
 
 def linear_margin(rng: np.random.Generator) -> Problem:
     w = rng.choice(np.arange(1, 10), 4, replace=False) * rng.permutation([1, 1, -1, -1])
-    score, other = int(rng.integers(12, 40)) / 10, int(rng.integers(10_000))
+    score = int(rng.integers(12, 40)) / 10
     return numeric(
         f"A linear classifier answers with the sign of $\\langle w, x\\rangle + b$, where $w = {tuple(w.tolist())}$. "
         f"At some $x$ the score is ${score}$. Ignoring the $[0, 1]$ box, what is the smallest $\\ell_\\infty$ "
         "radius ε that lets an attacker bring it to 0? Answer to within 1%.",
-        f"?view=gradient&digit={other}",
+        "?view=gradient",
         score / np.abs(w).sum(),
         within=0.01 * score / np.abs(w).sum(),
         why="Every pixel moves by ε against its weight's sign, so the score falls by ε‖w‖₁.",
@@ -108,12 +110,61 @@ def one_step(rng: np.random.Generator) -> Problem:
     )
 
 
+def another_target(rng: np.random.Generator) -> Problem:
+    from robustlab import attacks, models
+    from robustlab.models import digits
+
+    model, radii = models.shared("mnist"), (np.arange(31) / 100).tolist()
+
+    def says(target: int | None, radii: list[float]) -> list[int]:
+        attacked = attacks.Attack("fgsm", target=target).sweep(model, x, y, radii).adversarial
+        return model(attacked).argmax(1).tolist()
+
+    while True:
+        index = int(rng.integers(10_000))
+        x, y = digits.data("test", slice(index, index + 1))
+        answers = says(None, radii)
+        easy = next((answer for answer in answers if answer != int(y)), int(y))
+        reached = {k: says(k, radii) for k in range(10) if k not in (int(y), easy)}
+        needs = sorted((radii[seen.index(k)], k) for k, seen in reached.items() if k in seen)
+        if answers[0] == int(y) != easy and needs:
+            break
+    eps, cheapest = needs[0]
+
+    def judge(state: State) -> Verdict:
+        target = None if state["target"] == "none" else int(state["target"])
+        if target in (None, int(y), easy):
+            return Verdict(False, f"Choose a target other than {int(y)} and {easy}.")
+        if state["eps"] > eps + 1e-9:
+            return Verdict(False, "That ε is over the budget. Another target may need less.")
+        if says(target, [state["eps"]]) != [target]:
+            return Verdict(
+                False, "The network does not say the target there. Try another target, or a larger ε."
+            )
+        return Verdict(
+            True, "The attacker can choose the mistake, but some classes need a larger ε than others."
+        )
+
+    return constructed(
+        f"Test digit {index} is a {int(y)}. With no target, FGSM first makes the network say {easy}. Choose a "
+        f"**target** and an ε of at most **{eps:g}**, so that FGSM makes the network say that target, "
+        f"and the target is neither {int(y)} nor {easy}.",
+        catalogue.lesson("attacks"),
+        {"view": "drag", "image": "digit", "digit": index, "model": "mnist", "attack": "fgsm", "eps": 0},
+        judge,
+        example={"target": cheapest, "eps": eps},
+        wrong=[{"target": easy, "eps": eps}, {"target": cheapest, "eps": 0.4}, {"target": cheapest}],
+        slider=("eps", 0, 1),
+    )
+
+
 EXERCISES = (
     Exercise(
         "attacks.flip",
         "The smallest ε",
         "Of 255 grey levels, how many will it take to flip a digit?",
         first_flip,
+        in_view=True,
     ),
     Exercise(
         "attacks.linear",
@@ -122,4 +173,12 @@ EXERCISES = (
         linear_margin,
     ),
     Exercise("attacks.step", "Be PGD", "Can a PGD step leave a pixel where it was? When?", one_step),
+    Exercise(
+        "attacks.target",
+        "Choose the mistake",
+        "Does every wrong class need the same ε?",
+        another_target,
+        "view",
+        in_view=True,
+    ),
 )

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from robustlab.stage.exercise import Exercise, Problem, numeric
+from robustlab.lessons import catalogue
+from robustlab.stage.construction import State, constructed
+from robustlab.stage.exercise import Exercise, Problem, Verdict, numeric
 
 
 def first_step(rng: np.random.Generator) -> Problem:
@@ -57,6 +59,7 @@ def loud_minority(rng: np.random.Generator) -> Problem:
             (value / 100, "Give a percentage, from 0 to 100."),
         ],
         otherwise="What margin does a flipped point have against its new label?",
+        unit="%",
     )
 
 
@@ -80,6 +83,51 @@ def through_the_noise(rng: np.random.Generator) -> Problem:
     )
 
 
+def counterexample(rng: np.random.Generator) -> Problem:
+    from robustlab import boosting
+
+    def fails(loss: str, gamma: float, noise: float) -> bool:
+        points = boosting.four_points(gamma)
+        return bool((points @ boosting.minimiser(points, noise, loss)[0] <= 0).any())
+
+    # The rates are stops of the view's slider, and the margins are stops of its control for γ.
+    rates = [
+        *(size * 10.0**power for power in (-6, -5, -4, -3) for size in (1, 1.5, 2, 3, 4, 5, 6, 8)),
+        0.01,
+        0.02,
+        0.05,
+        0.1,
+    ]
+    while True:
+        noise, loss = round(float(rng.choice(rates)), 9), str(rng.choice(["exponential", "logistic"]))
+        failing = [gamma for gamma in np.arange(2, 33) / 200 if fails(loss, gamma, noise)]
+        if len(failing) >= 2:
+            break
+    widest = max(failing)
+
+    def judge(state: State) -> Verdict:
+        if not fails(loss, state["gamma"], noise):
+            return Verdict(
+                False, "With that γ the minimiser gets all four points right. Try a smaller margin."
+            )
+        if state["gamma"] < widest - 1e-9:
+            return Verdict(False, "That is a counterexample, but there is one with a larger γ.")
+        return Verdict(
+            True, "For any noise rate above 0, a small enough margin defeats a convex loss of this kind."
+        )
+
+    return constructed(
+        f"Someone claims that the {loss} loss tolerates a noise rate of {100 * noise:g}%. Build a **counterexample**: "
+        "keep ε at that rate, and choose the **largest margin γ** that the control offers at which the minimiser "
+        "gets some point wrong.",
+        catalogue.lesson("boosting"),
+        {"view": "four", "loss": loss, "gamma": 0.16, "eps": noise},
+        judge,
+        example={"gamma": widest},
+        wrong=[{}, {"gamma": min(failing)}],
+    )
+
+
 EXERCISES = (
     Exercise(
         "boosting.step",
@@ -98,5 +146,13 @@ EXERCISES = (
         "Seeing through the noise",
         "Can you tell a classifier's clean loss without knowing which labels were flipped?",
         through_the_noise,
+    ),
+    Exercise(
+        "boosting.counter",
+        "Build a counterexample",
+        "Is there a noise rate so small that it can never do harm?",
+        counterexample,
+        "view",
+        in_view=True,
     ),
 )

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from robustlab.stage.exercise import Exercise, Problem, Verdict, numbers, numeric
+from robustlab.lessons import catalogue
+from robustlab.stage.construction import State, constructed
+from robustlab.stage.exercise import Exercise, Problem, Verdict, numbers, numeric, proof
 
 
 def beat_the_truth(rng: np.random.Generator) -> Problem:
@@ -87,6 +89,40 @@ def safe_clip(rng: np.random.Generator) -> Problem:
     )
 
 
+def bend(rng: np.random.Generator) -> Problem:
+    from robustlab import gan
+
+    def reverses_below(skew: float) -> float:
+        scores = np.linspace(0, 1, 2001)[1:-1]
+        return float(scores[gan.expected_feedback(gan.skewed(name, skew), p, scores) < 0].max(initial=0))
+
+    while True:
+        name, p = str(rng.choice(["linear", "tanh", "erf"])), int(rng.integers(20, 46)) / 100
+        skew = int(rng.integers(2, 19)) / 20
+        target = round(reverses_below(skew), 2)
+        if min(abs(reverses_below(skew + step) - target) for step in (-0.1, 0.1)) > 0.015:
+            break
+
+    def judge(state: State) -> Verdict:
+        gap = reverses_below(state["skew"]) - target
+        if abs(gap) <= 0.0105:
+            return Verdict(
+                True, "Any skew makes f steep near 0, and there the flipped push is the stronger one."
+            )
+        return Verdict(False, f"The feedback reverses for too {'many' if gap > 0 else 'few'} scores.")
+
+    return constructed(
+        f"A symmetric $f$ never reverses the generator's feedback. Break the symmetry: keep $p$ at {p:g}, and choose "
+        f"the **skew** at which the feedback under the skewed $f$ reverses for scores $D$ below **{target:g}** "
+        "(within 0.01).",
+        catalogue.lesson("gan"),
+        {"view": "why", "f": name, "skew": 0, "p": p},
+        judge,
+        example={"skew": skew},
+        wrong=[{}, {"skew": 1}],
+    )
+
+
 EXERCISES = (
     Exercise(
         "gan.prefer",
@@ -102,5 +138,21 @@ EXERCISES = (
     ),
     Exercise(
         "gan.clip", "How hard to clip", "With more flips, must the clipping be stricter or looser?", safe_clip
+    ),
+    Exercise(
+        "gan.skew",
+        "Break the symmetry",
+        "Is an f that is almost symmetric enough to stop all reversal?",
+        bend,
+        "view",
+        in_view=True,
+    ),
+    proof(
+        "gan.prove",
+        "Prove that symmetry is enough",
+        r"Let $V = \mathbb{E} f(D(x)) + \mathbb{E} f(1 - D(G(z)))$, with $f(a) = -f(1 - a)$. Each score $D$ is "
+        r"replaced by $1 - D$ with probability $p < \frac12$. Prove that the generator's expected objective is "
+        "$(1 - 2p)V$, and that the best generator is therefore the same as without flips.",
+        "?view=theorem",
     ),
 )

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from robustlab.stage.exercise import Exercise, Problem, numeric
+from robustlab.lessons import catalogue
+from robustlab.stage.construction import State, constructed
+from robustlab.stage.exercise import Exercise, Problem, Verdict, numeric
 
 BITS = 96
 
@@ -80,6 +82,48 @@ def evade(rng: np.random.Generator) -> Problem:
     )
 
 
+def strongest_crop(rng: np.random.Generator) -> Problem:
+    from robustlab import hashing
+    from robustlab.models import datasets
+
+    network, strengths = hashing.load("digits"), np.arange(41) / 40
+
+    def changed(strengths: np.ndarray) -> np.ndarray:
+        codes = hashing.bits(
+            network, np.stack([pixels, *(hashing.EDITS["crop"](pixels, s) for s in strengths)])
+        )
+        return (codes[1:] != codes[0]).sum(axis=1)
+
+    while True:
+        index, tau = int(rng.integers(10_000)), int(rng.integers(4, 25))
+        pixels = datasets.mnist("test")[0][index]
+        best = float(strengths[changed(strengths) <= tau].max())
+        if 0.1 < best < 1:
+            break
+
+    def judge(state: State) -> Verdict:
+        if changed(np.array([state["strength"]]))[0] > tau:
+            return Verdict(False, "That crop changes too many bits, so it no longer matches.")
+        if state["strength"] < best - 1e-9:
+            return Verdict(
+                False, "That crop matches, but a stronger one matches too. The curve can fall again."
+            )
+        return Verdict(
+            True, "The neural hash changes a few bits at a time. MD5 changes half of them at once."
+        )
+
+    return constructed(
+        f"A service calls two pictures a match if their neural hashes differ in at most **{tau}** bits. Move the "
+        f"slider to the **strongest crop** of test digit {index} that still matches the original.",
+        catalogue.lesson("hashing"),
+        {"view": "edit", "image": "digit", "digit": index, "edit": "crop", "strength": 0},
+        judge,
+        example={"strength": best},
+        wrong=[{}, {"strength": 1}, {"strength": round(best - 0.025, 3)}],
+        slider=("strength", 0, 1),
+    )
+
+
 EXERCISES = (
     Exercise(
         "hashing.angle", "From angle to bits", "If features are 90% alike, do 10% of the bits change?", angle
@@ -88,4 +132,12 @@ EXERCISES = (
         "hashing.threshold", "Choose the threshold", "Is one false match in a million good enough?", threshold
     ),
     Exercise("hashing.evade", "Flip one bit", "Why can saving a picture undo an attack on its hash?", evade),
+    Exercise(
+        "hashing.crop",
+        "The strongest crop",
+        "How much of a digit can you cut away before its hash stops matching?",
+        strongest_crop,
+        "view",
+        in_view=True,
+    ),
 )

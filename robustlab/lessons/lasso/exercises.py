@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from robustlab.stage.exercise import Exercise, Problem, Verdict, numbers, numeric
+from robustlab.lessons import catalogue
+from robustlab.stage.construction import State, constructed
+from robustlab.stage.exercise import Exercise, Problem, Verdict, numbers, numeric, proof
 
 TRIANGLES = ((3, 4), (4, 3), (6, 8), (8, 6), (7, 24), (24, 7))
 """Residuals whose length is a whole number."""
@@ -112,6 +114,48 @@ def giving_up(rng: np.random.Generator) -> Problem:
     )
 
 
+def safe_weights(rng: np.random.Generator) -> Problem:
+    from robustlab import lasso
+    from robustlab.lessons.lasso.settings import typed_weights
+
+    def worst(w: np.ndarray) -> float:
+        return float(np.linalg.norm(data.y - data.X @ w) + lam * np.abs(w).sum())
+
+    while True:
+        seed, lam = int(rng.integers(10_000)), int(rng.integers(20, 31)) / 100
+        data = lasso.sparse(10, 3, noise=2, correlation=0.5, seed=seed)
+        best, squares = lasso.solve(data.X, data.y, lam).coef, np.linalg.lstsq(data.X, data.y)[0]
+        goal = round(1.005 * worst(best), 2)
+        if worst(best.round(1)) < goal < 0.98 * min(worst(squares), worst(0 * best)):
+            break
+
+    def judge(state: State) -> Verdict:
+        w = typed_weights(state["weights"], 3)
+        if worst(w) <= goal + 0.005:
+            return Verdict(
+                True, "Each weight costs λ|wⱼ| under attack, so the safest w is shorter than least squares."
+            )
+        if np.abs(w).sum() > np.abs(best).sum():
+            return Verdict(
+                False, "The adversary gains too much from weights of that size. Shrink some of them."
+            )
+        return Verdict(False, "That w is small enough, but its error with no attack is too large.")
+
+    def typed(w: np.ndarray) -> str:
+        return " ".join(f"{value:z.1f}" for value in w)
+
+    return constructed(
+        f"Be the defender. Keep λ at {lam:g}, and type three **weights** in “Your w” whose worst-case error is at "
+        f"most **{goal:g}**. Least squares has $w = {_vector(squares.round(1))}$.",
+        catalogue.lesson("lasso"),
+        {"view": "geometry", "data": "sparse", "rows": 10, "columns": 3, "noise": 2, "correlation": 0.5}
+        | {"seed": seed, "w": "own", "weights": typed(squares), "lam": lam},
+        judge,
+        example={"weights": typed(best)},
+        wrong=[{}, {"weights": "0 0 0"}],
+    )
+
+
 EXERCISES = (
     Exercise(
         "lasso.worst", "Build the worst Z", "Will the two columns of the worst Z point the same way?", build_z
@@ -124,5 +168,21 @@ EXERCISES = (
         "When to trust nothing",
         "If y is doubled, does the λ that forces w = 0 change?",
         giving_up,
+    ),
+    Exercise(
+        "lasso.defend",
+        "Be the defender",
+        "Are the safest weights larger or smaller than those of least squares?",
+        safe_weights,
+        "view",
+        in_view=True,
+    ),
+    proof(
+        "lasso.prove",
+        "Prove that robust regression is the Lasso",
+        r"Let each column $z_j$ of $Z$ have $\|z_j\|_2 \le \lambda$. Prove that, for every $w$, "
+        r"$\max_Z \|(X + Z)w - y\|_2 = \|Xw - y\|_2 + \lambda \|w\|_1$. Show first that no $Z$ gives more, and then "
+        r"that some $Z$ gives this much. Include the case $Xw = y$.",
+        "?view=geometry",
     ),
 )

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from robustlab.stage.exercise import Exercise, Problem, Verdict, numbers, numeric
+from robustlab.lessons import catalogue
+from robustlab.stage.construction import State, constructed
+from robustlab.stage.exercise import Exercise, Problem, Verdict, numbers, numeric, proof
 
 
 def three_points(rng: np.random.Generator) -> Problem:
@@ -100,9 +102,61 @@ def new_loss(rng: np.random.Generator) -> Problem:
     )
 
 
+def two_points(rng: np.random.Generator) -> Problem:
+    from robustlab import regression
+    from robustlab.lessons.losses.sample import Sample
+    from robustlab.regression.data import synthetic
+
+    def slope(X: np.ndarray, y: np.ndarray, loss: str) -> float:
+        return float(regression.fit(X, y, loss).coef[0])
+
+    while True:
+        seed, heights = int(rng.integers(10_000)), rng.integers(10, 110, 2) / 10
+        data, example = synthetic(20, seed), np.column_stack([[12, 14], heights])
+        both = np.r_[data.X[:, 0], example[:, 0]], np.r_[data.y, heights]
+        target = round(slope(*both, "squared"), 2)
+        if target < 0.7 and abs(slope(*both, "absolute") - 1) < 0.15:
+            break
+
+    def judge(state: State) -> Verdict:
+        built = Sample(state["settings"].source).data
+        if (
+            len(built.y) > 22
+            or not np.isin(data.y, built.y).all()
+            or np.abs(np.r_[built.X[:, 0], built.y]).max() > 100
+        ):
+            return Verdict(
+                False, "Add at most two points, inside the picture. Leave the 20 points as they are."
+            )
+        if abs((squared := slope(built.X, built.y, "squared")) - target) > 0.02:
+            return Verdict(False, f"The squared loss's slope is too {'high' if squared > target else 'low'}.")
+        if abs(slope(built.X, built.y, "absolute") - 1) > 0.2:
+            return Verdict(
+                False, "The absolute loss's line has turned too. Put the points nearer to the others in x."
+            )
+        return Verdict(
+            True, "Under the squared loss a point pulls with its residual, and not only with its sign."
+        )
+
+    return constructed(
+        "These 20 points follow a line of slope 1. Click to add at most **two points**, so that the slope under the "
+        f"squared loss is **{target:g}** (within 0.02), while the slope under the absolute loss stays between 0.8 and "
+        "1.2. Leave ε at 0, and leave the 20 points as they are.",
+        catalogue.lesson("losses"),
+        {"view": "contamination", "data": "synthetic", "n": 20, "seed": seed, "kind": "leverage", "eps": 0},
+        judge,
+        example={"points": "~".join(f"{x:g}_{y:g}_a" for x, y in example)},
+        wrong=[{}, {"points": "18_19_a~20_21_a"}, {"points": "12_2_a~14_2_a~16_2_a"}],
+    )
+
+
 EXERCISES = (
     Exercise(
-        "losses.three", "Break Huber", "Where will three points do most harm to Huber's line?", three_points
+        "losses.three",
+        "Break Huber",
+        "Where will three points do most harm to Huber's line?",
+        three_points,
+        in_view=True,
     ),
     Exercise(
         "losses.balance", "Balance the pulls", "If a far outlier doubles, how does Huber's fit move?", balance
@@ -112,5 +166,20 @@ EXERCISES = (
         "A seventh loss",
         "If a weight of 0 has a finite price, can the loss grow for ever?",
         new_loss,
+    ),
+    Exercise(
+        "losses.two",
+        "Turn one line only",
+        "Can two points turn the least-squares line and leave the absolute loss's line?",
+        two_points,
+        "view",
+        in_view=True,
+    ),
+    proof(
+        "losses.prove",
+        "Prove that Huber's loss is an envelope",
+        r"Prove that $\min_s \frac12 (s - t)^2 + \eta |s|$ equals $\frac12 t^2$ when $|t| \le \eta$, and "
+        r"$\eta |t| - \frac12 \eta^2$ otherwise. Say which $s$ attains the minimum in each case.",
+        "?view=moreau",
     ),
 )

@@ -1,7 +1,12 @@
 """Exercises for the StableOpt lesson."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from robustlab.errors import InputError
+from robustlab.lessons import catalogue
+from robustlab.stage.construction import State, constructed
 from robustlab.stage.exercise import Exercise, Problem, Verdict, numbers, numeric
 
 X = np.arange(9)
@@ -57,7 +62,7 @@ def next_query(rng: np.random.Generator) -> Problem:
         + _table({"μ": mean, "σ": sd})
         + "With β = 4 and ε = 1, which $\\tilde x$ does StableOpt choose, and which point does it query? "
         "Give the two numbers in that order.",
-        f"?view=steps&truth=0&step=5.1&seed={rng.integers(10_000)}",
+        "?view=steps&truth=0&step=5.1",
         f"{chosen}; {query}",
         judge,
         [f"{greedy}; {greedy}", f"{timid}; {query}", f"{chosen}; {chosen}", f"{chosen}; {low_ucb}"],
@@ -76,7 +81,7 @@ def price_of_the_peak(rng: np.random.Generator) -> Problem:
         "Here is a function on nine points:"
         + _table({"f": f})
         + "GP-UCB runs until it is sure of the maximum, and reports it. What is its ε-regret for ε = 1?",
-        f"?view=drag&function=draw&seed={rng.integers(10_000)}",
+        "?view=drag",
         problem.regret(peak),
         within=0.1,
         why="Both terms are worst cases: the best g anywhere, less g at the peak.",
@@ -127,6 +132,69 @@ def jump(rng: np.random.Generator) -> Problem:
     )
 
 
+def show_it_is_safe(rng: np.random.Generator) -> Problem:
+    from robustlab import stableopt
+    from robustlab.stableopt.algorithm import luck, started
+
+    budget = 6
+
+    def play(clicks: Sequence[float]) -> tuple[float, float]:
+        """The ε-regret of the named point, and the lowest lcb in its ball."""
+        *queries, named = (int(np.abs(x - click).argmin()) for click in clicks[: budget + 1])
+        drawn = luck(problem, budget, seed)
+        gp = started(problem, drawn, 4.0)
+        for query, noise in zip(queries, drawn.noise, strict=True):
+            gp.observe(query, problem.f[query] + noise)
+        return problem.regret(named), float(problem.neighbourhoods.worst(gp.belief.lcb)[named])
+
+    while True:
+        seed, eps = int(rng.integers(10_000)), int(rng.integers(12, 21)) / 20
+        problem = stableopt.curve("draw", eps, noise=0.1, seed=seed)
+        (x,), best = problem.axes, problem.optimum
+        example = (x[best] + eps * np.array([-1, -0.6, -0.2, 0.2, 0.6, 1, 0])).clip(x[0], x[-1]).round(3)
+        level = round(play(example.tolist())[1] - 0.25, 1)
+        if problem.regret(int(problem.f.argmax())) > 0.4 and play(example.tolist())[0] < 0.05:
+            break
+
+    def judge(state: State) -> Verdict:
+        if len(state["clicks"]) <= budget:
+            raise InputError("The game is not finished. Spend all your queries, and then name a point.")
+        regret, floor = play([click.x for click in state["clicks"]])
+        if regret > 0.205:
+            return Verdict(
+                False, "Another point has a better worst case. The highest peak is not the answer."
+            )
+        if floor < level:
+            return Verdict(
+                False, "The point is good, but your queries do not show it. Query all across its ball."
+            )
+        return Verdict(
+            True, "To trust a point you must query the worst places in its ball, as StableOpt does."
+        )
+
+    def written(clicks: Sequence[float]) -> dict[str, str]:
+        return {"clicks": "~".join(f"{click:g}_0" for click in clicks)}
+
+    return constructed(
+        f"Make {budget} **queries**, and then name a point with an ε-regret of at most **0.2**. Your queries must also "
+        f"show that it is safe: at β = 4, the lower edge of your confidence band must be above **{level:g}** across "
+        "the whole ε-ball of your point. You may clear your clicks and play again.",
+        catalogue.lesson("stableopt"),
+        {
+            "view": "play",
+            "function": "draw",
+            "seed": seed,
+            "eps": eps,
+            "budget": budget,
+            "noise": 0.1,
+            "beta": 4,
+        },
+        judge,
+        example=written(example.tolist()),
+        wrong=[{}, written([x[problem.f.argmax()]] * 7)],
+    )
+
+
 EXERCISES = (
     Exercise(
         "stableopt.query",
@@ -142,5 +210,13 @@ EXERCISES = (
     ),
     Exercise(
         "stableopt.jump", "When does it jump?", "Is the robust optimum always the top of some hill?", jump
+    ),
+    Exercise(
+        "stableopt.safe",
+        "Show that it is safe",
+        "To be sure of a point's worst case, is it enough to query the point itself?",
+        show_it_is_safe,
+        "view",
+        in_view=True,
     ),
 )

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from robustlab.stage.exercise import Exercise, Problem, numeric
+from robustlab.lessons import catalogue
+from robustlab.stage.construction import State, constructed
+from robustlab.stage.exercise import Exercise, Problem, Verdict, numeric
 
 
 def ceiling(rng: np.random.Generator) -> Problem:
@@ -94,6 +96,46 @@ def shortcut(rng: np.random.Generator) -> Problem:
     )
 
 
+def find_the_classifier(rng: np.random.Generator) -> Problem:
+    import torch
+
+    from robustlab.training import linear, plane
+
+    seed, eps = int(rng.integers(10_000)), int(rng.integers(8, 21)) / 50
+    x, y = plane.points("blobs", 10, seed)
+
+    def attacked(degrees: float, length: float) -> tuple[float, float]:
+        """What the attack takes off each margin, and the mean loss."""
+        w = length * torch.tensor([math.cos(math.radians(degrees)), math.sin(math.radians(degrees))])
+        loss = linear.adversarial_loss(linear.margins(w, x, y), w, eps, "linf")
+        return eps * float(w.abs().sum()), float(loss.mean())
+
+    degrees, length = 5 * int(rng.integers(3, 13) * rng.choice([-1, 1])), int(rng.integers(4, 16)) / 2
+    shift, loss = (round(value, 2) for value in attacked(degrees, length))
+
+    def judge(state: State) -> Verdict:
+        found_shift, found_loss = attacked(state["direction"], state["length"])
+        if abs(found_shift - shift) > 0.025:
+            return Verdict(
+                False, "The shift is ε‖w‖₁. It depends on the direction of w, and not only on its length."
+            )
+        if abs(found_loss - loss) > 0.02:
+            return Verdict(False, "The shift is right. Another w has the same ‖w‖₁, but other margins.")
+        return Verdict(
+            True, "‖w‖₁ decides what the attack takes away, and the margins decide what that costs."
+        )
+
+    return constructed(
+        f"Keep ε at {eps:g}. Set the **direction** and the **length** of $w$ so that the worst case takes "
+        f"**{shift:g}** off every margin, and the mean loss by the formula is **{loss:g}**. Each may be off by 0.02.",
+        catalogue.lesson("training"),
+        {"view": "loss", "norm": "linf", "seed": seed, "direction": 0, "length": 1, "eps": eps},
+        judge,
+        example={"direction": degrees, "length": length},
+        wrong=[{}, {"direction": 0, "length": length}],
+    )
+
+
 EXERCISES = (
     Exercise(
         "training.ceiling",
@@ -109,5 +151,13 @@ EXERCISES = (
     ),
     Exercise(
         "training.shortcut", "Faint features", "Do many faint but correct features help robustness?", shortcut
+    ),
+    Exercise(
+        "training.turn",
+        "Find the classifier",
+        "Does turning w, at the same length, change what an ℓ∞ attack takes off a margin?",
+        find_the_classifier,
+        "view",
+        in_view=True,
     ),
 )
