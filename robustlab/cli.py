@@ -35,21 +35,10 @@ def export(arguments: argparse.Namespace) -> None:
 
 
 def check(arguments: argparse.Namespace) -> None:
-    from robustlab.files.spreadsheet import as_csv
-    from robustlab.homework import assignment, grading, report
+    from robustlab.homework.check import run
 
-    required = assignment.read(arguments.assignment) if arguments.assignment else None
-    rows, bad = list[tuple[object, ...]](), 0
-    for file in arguments.reports:
-        try:
-            with file.open("rb") as content:
-                rows += grading.rows(str(file), report.read(content.read(report.MOST_BYTES + 1)), required)
-        except (InputError, OSError) as error:
-            print(f"{file}: {getattr(error, 'strerror', error)}", file=sys.stderr)
-            bad += 1
-    sys.stdout.buffer.write(as_csv([grading.HEADER, *rows]).encode("utf-8-sig"))  # The mark is for Excel.
-    if bad:
-        raise InputError(f"{bad} of {len(arguments.reports)} files could not be checked.")
+    options = "assignment", "output", "marking", "gradebook", "column"
+    run(arguments.reports, **{name: getattr(arguments, name) for name in options})
 
 
 def port(text: str) -> int:
@@ -72,12 +61,14 @@ def parser() -> argparse.ArgumentParser:
     site = commands.add_parser("export", help="write every default view as a site that needs no server")
     site.add_argument("folder", type=Path, metavar="DIR")
     site.set_defaults(command=export)
-    marking = commands.add_parser(
-        "check", help="mark reports, and write a CSV grade sheet to standard output"
-    )
-    marking.add_argument("reports", type=Path, nargs="+", metavar="REPORT")
+    marking = commands.add_parser("check", help="mark reports, and write a grade sheet or fill a gradebook")
+    marking.add_argument("reports", nargs="+", metavar="REPORT", help="a file, folder, pattern or ZIP")
+    marking.add_argument("--assignment", metavar="FILE", help="the assignment's file, or its link")
+    marking.add_argument("--output", type=Path, metavar="F", help="default: standard output")
+    marking.add_argument("--gradebook", type=Path, metavar="F", help="a CSV export from Canvas or Moodle")
+    marking.add_argument("--column", metavar="NAME", help="the gradebook's column; default: the title")
     marking.add_argument(
-        "--assignment", metavar="LINK", help="score this assignment's skipped exercises as zero"
+        "--marking", type=Path, metavar="F", help="the page for marking by hand; default: beside --output"
     )
     marking.set_defaults(command=check)
     return main

@@ -1,17 +1,16 @@
 """The report: one HTML file to read or print, with the work embedded so that it can be restored and marked."""
 
-import json
 import re
 
 import msgspec
 
 from robustlab import templates
 from robustlab.errors import InputError
-from robustlab.homework import assignment, sheet
+from robustlab.homework import link, sheet
 from robustlab.homework.work import Answer, Work, decode
 
 MOST_BYTES = 25_000_000
-TOO_LARGE = f"The file is over {MOST_BYTES // 10**6} MB, which is more than any report."
+TOO_LARGE = f"A report can have up to {MOST_BYTES // 10**6} MB, and this is more."
 DATA = re.compile(rb'<script id="robustlab-work" type="application/json">([^<]*)</script>')
 
 
@@ -19,17 +18,23 @@ def write(work: Work, site: str) -> str:
     """`site` is the app's address, ending in a slash, for the links back to each state."""
     if not re.match(r"https?://", site):
         raise InputError("The app's address must start with http:// or https://.")
-    given = assignment.read(work.assignment)
-    outline = sheet.outline(given)
-    answers = {key: work.answers.get(key, Answer()) for key in (*given.exercises, *given.keyed_questions)}
-    exercises = [
-        exercise | sheet.card(given, work.student, exercise["key"], answers[exercise["key"]].given)
-        for exercise in outline["exercises"]
-        if work.assignment or answers[exercise["key"]] != Answer()  # Practice lists only what was tried.
-    ]
-    data = templates.in_script(json.dumps(msgspec.to_builtins(work)))
-    parts = outline | {"exercises": exercises}
-    return templates.render("report.html", **parts, work=work, answers=answers, site=site, data=data)
+    if not work.student.strip():
+        raise InputError("Type your name or ID first. Without it, the report cannot be marked.")
+    assignment = link.read(work.assignment)
+    outline, others = sheet.outline(assignment), dict(work.answers)
+    tasks = []
+    for task in outline["tasks"]:
+        answer = others.pop(task["key"], Answer())
+        if work.assignment or answer != Answer():  # Practice lists only what was tried.
+            card = sheet.card(assignment, work.student, task["key"], answer.given)
+            tasks.append(task | card | {"answer": answer})
+    data = templates.in_script(msgspec.json.encode(work).decode())
+    page = templates.render(
+        "report.html", **outline | {"tasks": tasks}, others=others, work=work, site=site, data=data
+    )
+    if len(page.encode()) > MOST_BYTES:
+        raise InputError(f"{TOO_LARGE} Remove some pins.")
+    return page
 
 
 def read(file: bytes) -> Work:
@@ -39,5 +44,5 @@ def read(file: bytes) -> Work:
     if not (found := DATA.search(file)):
         raise InputError("This is not a robustlab report, or it has been cut short.")
     work = decode(found[1])
-    assignment.read(work.assignment)
+    link.read(work.assignment)
     return work

@@ -7,14 +7,14 @@ from msgspec import Meta
 
 from robustlab.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has the same fields. It differs only in the assignment's code, which `link` reads in both."""
 Short = Annotated[str, Meta(max_length=200)]
-Long = Annotated[str, Meta(max_length=10_000)]
 
 
 class Answer(msgspec.Struct, frozen=True):
-    given: Long = ""
-    prediction: Long = ""
+    given: str = ""
+    prediction: str = ""
 
 
 class Pin(msgspec.Struct, frozen=True):
@@ -22,10 +22,10 @@ class Pin(msgspec.Struct, frozen=True):
 
     id: Annotated[str, Meta(pattern=r"^[0-9a-z]{1,40}\Z")]
     address: Annotated[str, Meta(pattern=r"^[a-z]+\?\S*\Z")]
-    title: Long
-    sentence: Long
+    title: str
+    sentence: str
     picture: Annotated[str, Meta(pattern=r"^data:image/(png|jpeg|webp);base64,[A-Za-z0-9+/]+=*\Z")]
-    remark: Long = ""
+    remark: str = ""
 
 
 class Work(msgspec.Struct, frozen=True):

@@ -9,15 +9,15 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from robustlab.errors import InputError
-from robustlab.homework import assignment, report, sheet
-from robustlab.homework.work import Long, Short, Work
+from robustlab.homework import assignment_file, assignment_form, link, markup, report, sheet
+from robustlab.homework.work import Short, Work
 
 
-class Question(msgspec.Struct):
+class Asked(msgspec.Struct):
     assignment: str
     student: Short = ""
     key: str = ""
-    given: Long = ""
+    given: str = ""
 
 
 class Order(msgspec.Struct):
@@ -26,15 +26,12 @@ class Order(msgspec.Struct):
 
 
 def outline(body: bytes) -> object:
-    return sheet.outline(assignment.read(msgspec.json.decode(body, type=Question).assignment))
+    return sheet.outline(link.read(msgspec.json.decode(body, type=Asked).assignment))
 
 
 def card(body: bytes) -> object:
-    asked = msgspec.json.decode(body, type=Question)
-    given = assignment.read(asked.assignment)
-    if asked.key not in given.exercises:
-        raise InputError("That exercise is not part of this assignment.")
-    return sheet.card(given, asked.student, asked.key, asked.given)
+    asked = msgspec.json.decode(body, type=Asked)
+    return sheet.card(link.read(asked.assignment), asked.student, asked.key, asked.given)
 
 
 def write(body: bytes) -> object:
@@ -44,7 +41,31 @@ def write(body: bytes) -> object:
 
 def restore(body: bytes) -> object:
     work = report.read(body)
-    return {"work": work, "id": assignment.read(work.assignment).id}
+    return {"work": work, "outline": sheet.outline(link.read(work.assignment))}
+
+
+def publish(body: bytes) -> object:
+    """The instructor's form as a link's code and as a file, with each question as students will see it."""
+    draft = msgspec.json.decode(body, type=assignment_form.Draft)
+    previews = [markup.render(question.text) for question in draft.questions]
+    try:
+        assignment = assignment_form.read(draft)
+    except InputError as error:
+        return {"previews": previews, "fault": str(error), "code": "", "file": ""}
+    return {
+        "previews": previews,
+        "fault": "",
+        "code": link.code(assignment),
+        "file": assignment_file.write(assignment),
+    }
+
+
+def load_file(body: bytes) -> object:
+    return assignment_form.write(assignment_file.read(body))
+
+
+def load_link(body: bytes) -> object:
+    return assignment_form.write(link.read(msgspec.json.decode(body, type=Asked).assignment))
 
 
 def _route(name: str, answer: Callable[[bytes], object]) -> Route:
@@ -56,7 +77,7 @@ def _route(name: str, answer: Callable[[bytes], object]) -> Route:
                 return JSONResponse({"problem": report.TOO_LARGE}, 413)
         try:
             result = await to_thread.run_sync(answer, bytes(body))
-        except (InputError, msgspec.DecodeError) as error:
+        except (InputError, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             return JSONResponse({"problem": str(error)}, 422)
         return Response(msgspec.json.encode(result), media_type="application/json")
 
@@ -68,4 +89,7 @@ ROUTES = [
     _route("card", card),
     _route("report", write),
     _route("restore", restore),
+    _route("publish", publish),
+    _route("load-file", load_file),
+    _route("load-link", load_link),
 ]

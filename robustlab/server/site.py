@@ -4,7 +4,7 @@ import streamlit as st
 
 from robustlab.lessons import catalogue
 from robustlab.paths import ASSETS, SITE
-from robustlab.server import components, frame, visit
+from robustlab.server import components, connection, frame, visit
 from robustlab.stage import Topic
 
 
@@ -19,7 +19,8 @@ def navigate() -> None:
     page = st.navigation(pages, position="top")
     title = f"{page.title} · robustlab" if page.url_path else page.title
     st.set_page_config(title, str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=280)
-    st.html(f"<style>{components.read('page.css')}</style>")
+    st.html(f"<style>{components.read('page.css')}{components.read('homework.css')}</style>")
+    connection.notice()
     here = visit.current()
     if here.path != page.url_path:
         here.path = page.url_path

@@ -1,68 +1,31 @@
-import csv
-import re
+import json
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from robustlab import InputError, cli
-from robustlab.homework import assignment, report, sheet
-from robustlab.homework.assignment import Assignment
-from robustlab.homework.work import Answer, Pin, Work
+from robustlab import InputError
+from robustlab.homework import link, report
+from robustlab.homework.assignment import Assignment, Chosen, Question
+from robustlab.homework.exercises import ALL
+from robustlab.homework.work import FORMAT, Answer, Pin, Work
+from robustlab.server import homework_routes
 from robustlab.stage import numerals
 
 SITE = "http://localhost:8501/"
 KEYS = "attacks.linear", "attacks.step", "hashing.angle"
-SET = Assignment("Week 3: ε", KEYS, ("Why <b>this</b>?",), fold_proofs=True)
+SET = Assignment(
+    "w3", "Week 3: ε", False, True, tuple(map(Chosen, KEYS)), (Question("why", "Why <b>this</b>?"),)
+)
 PIN = Pin(
     "a1", "attacks?view=drag&eps=0.1", "Attacks", "It says 3.", "data:image/png;base64,AAAA", "</script>"
 )
 
 
 def work(student="Ada", of=SET, **given):
-    answers = {key: Answer(given.get(key.partition(".")[2], ""), "a guess") for key in of.exercises}
-    return Work(1, student, of.code, answers, (PIN,))
-
-
-def check(capsysbinary, *words):
-    try:
-        cli.main(["check", *map(str, words)])
-        failed = False
-    except SystemExit:
-        failed = True
-    out, err = capsysbinary.readouterr()
-    rows = list(csv.DictReader(out.decode("utf-8-sig").splitlines()))
-    return {row["exercise"]: row for row in rows}, err.decode(), failed
-
-
-def saved(tmp_path, done, name="report.html"):
-    (tmp_path / name).write_text(report.write(done, SITE), "utf-8")
-    return tmp_path / name
-
-
-def test_a_link_holds_the_whole_assignment():
-    assert assignment.read(f"{SITE}homework?assignment={SET.code}") == assignment.read(SET.code) == SET
-    for damaged in SET.code[:-9], "%%%", SITE, Assignment("Later", ("no.such",)).code:
-        with pytest.raises(InputError):
-            assignment.read(damaged)
-
-
-def test_numbers_depend_on_the_student_and_the_assignment_but_not_on_how_a_name_is_typed():
-    def question(of, student):
-        return of.pose("attacks.linear", student).question
-
-    assert (
-        question(SET, "José  Ng")
-        == question(SET, " jose\u0301 NG")
-        == question(Assignment(SET.title, KEYS), "josé ng")
-    )
-    assert question(SET, "Ada") != question(SET, "Bob")
-    assert question(SET, "Ada") != question(Assignment("Week 4", KEYS), "Ada")
-
-
-def test_a_card_never_carries_the_answer():
-    right = SET.pose("hashing.angle", "Ada").answer
-    assert right[:4] not in str(sheet.card(SET, "Ada", "hashing.angle", "1"))
+    answers = {key: Answer(given.get(key.partition(".")[2], ""), "a guess") for key in KEYS}
+    return Work(FORMAT, student, link.code(of), answers, (PIN,))
 
 
 def test_lists_of_numbers_as_people_type_them():
@@ -72,7 +35,7 @@ def test_lists_of_numbers_as_people_type_them():
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
-@given(st.text(max_size=50), st.text() | st.just('</script><img src=x onerror="alert(1)">'))
+@given(st.text(max_size=50).filter(str.strip), st.text() | st.just('</script><img src=x onerror="alert(1)">'))
 def test_any_text_comes_back_from_a_report_and_stays_text_in_it(student, text):
     done = work(student, linear=text)
     page = report.write(done, SITE)
@@ -87,10 +50,10 @@ def test_any_text_comes_back_from_a_report_and_stays_text_in_it(student, text):
     [
         (lambda page: page[:-200], "cut short"),
         (lambda page: page.replace('"answers"', '"answer'), "damaged"),
-        (lambda page: page.replace('"format": 1', '"format": 2'), "newer"),
-        (lambda page: page.replace('"address": "attacks', '"address": "javascript:'), "damaged"),
+        (lambda page: page.replace(f'"format":{FORMAT}', '"format":99'), "newer"),
+        (lambda page: page.replace('"address":"attacks', '"address":"javascript:'), "damaged"),
         (lambda page: page.replace('"data:image', '"https://image'), "damaged"),
-        (lambda page: page.replace(SET.code, SET.code[5:]), "damaged"),
+        (lambda page: page.replace(link.code(SET), link.code(SET)[:-5]), "damaged"),
     ],
 )
 def test_a_damaged_report_is_refused(damage, cause):
@@ -98,23 +61,46 @@ def test_a_damaged_report_is_refused(damage, cause):
         report.read(damage(report.write(work(), SITE)).encode())
 
 
-def test_check_recomputes_each_mark_and_names_a_bad_file(tmp_path, capsysbinary):
-    right = SET.pose("attacks.linear", "=Ada()").answer
-    good = saved(tmp_path, work("=Ada()", linear=right.replace(".", ","), step="@SUM(1)"))
-    good.write_text(re.sub("✗ Not yet", "✓ Right", good.read_text("utf-8")), "utf-8")
-    (tmp_path / "bad.html").write_text("<html>")
-    rows, errors, failed = check(capsysbinary, tmp_path / "bad.html", tmp_path / "absent.html", good)
-    assert failed and "bad.html" in errors and "absent.html" in errors
-    assert [rows["attacks.linear"][key] for key in ("student", "right", "score")] == ["'=Ada()", right, "1"]
-    assert [rows["attacks.step"][key] for key in ("given", "score")] == ["'@SUM(1)", "0"]
-    assert (rows["total"]["score"], rows["total"]["out_of"]) == ("1", "2")
-
-    rows, _, failed = check(capsysbinary, "--assignment", f"{SITE}homework?assignment={SET.code}", good)
-    assert not failed and (rows["hashing.angle"]["score"], rows["total"]["out_of"]) == ("0", "3")
+def test_no_report_is_written_without_a_name_or_too_large_to_read(monkeypatch):
+    with pytest.raises(InputError, match="name"):
+        report.write(work(" "), SITE)
+    page = report.write(work(), SITE).encode()
+    monkeypatch.setattr(report, "MOST_BYTES", len(page))
+    assert report.read(report.write(work(), SITE).encode())
+    with pytest.raises(InputError, match="Remove some pins"):
+        report.write(work(linear="1"), SITE)
 
 
-def test_work_on_an_easier_assignment_earns_nothing(tmp_path, capsysbinary):
-    easier = Assignment(SET.title, KEYS[:1])
-    file = saved(tmp_path, work(of=easier, linear=easier.pose(KEYS[0], "Ada").answer))
-    total = check(capsysbinary, "--assignment", SET.code, file)[0]["total"]
-    assert total["score"] == "0" and "another assignment" in total["note"]
+def test_a_report_shows_a_long_answer_and_one_to_a_question_that_was_taken_out():
+    answers = {"question.why": Answer("word " * 5000 + "end"), "question.gone": Answer("Still here.")}
+    shown = report.write(Work(FORMAT, "Ada", link.code(SET), answers), SITE).partition("<script")[0]
+    assert "word end" in shown and "Still here." in shown
+
+
+@pytest.mark.parametrize("key", [key for key in ALL if ALL[key].form != "text"])
+def test_in_a_graded_assignment_no_route_tells_a_right_answer_from_a_wrong_one(key):
+    graded = Assignment("w3", "Week 3", exercises=(Chosen(key),))
+    problem, code = graded.pose(key, "Ada"), link.code(graded)
+
+    def replies(given):
+        asked = {"assignment": code, "student": "Ada", "key": key, "given": given}
+        page = report.write(Work(FORMAT, "Ada", code, {key: Answer(given)}), SITE)
+        shown = page.partition("<script")[0].replace(f"{given.replace('&', '&amp;')}<", "<")
+        shown = shown.replace(f'{given.replace("&", "&amp;")}"', '"') if ALL[key].form == "view" else shown
+        return homework_routes.card(json.dumps(asked).encode()), shown.partition("<dl>")[2].partition(
+            "</dl>"
+        )[0]
+
+    wrong = [given for given in problem.wrong if problem.mark(given).readable]
+    assert wrong and all(replies(given) == replies(problem.answer) for given in wrong)
+    assert replies(problem.answer)[0]["feedback"]["state"] == "read"
+    assert replies("much")[0]["feedback"]["state"] == "unreadable"
+
+
+def test_a_link_that_is_edited_to_practice_gives_verdicts_on_other_numbers():
+    graded = msgspec.structs.replace(SET, graded=True)
+    for key in KEYS:
+        assert graded.pose(key, "Ada").question != SET.pose(key, "Ada").question
+    with pytest.raises(InputError, match="damaged"):
+        link.read(link.code(msgspec.structs.replace(SET, id=graded.identity)))
+    assert "✓ Right" in report.write(work(linear=SET.pose(KEYS[0], "Ada").answer), SITE)

@@ -1,168 +1,223 @@
-// @ts-nocheck: remove this line as the file gets its JSDoc types.
 // The homework panel. Python poses and marks; this shows the cards and keeps the work in the browser.
 
-import { rewrite } from "../../stage/static/address.js";
-import { button, element, saveBlob, setText } from "../../stage/static/dom.js";
-import { ask, exerciseCard, field, pinCard, pinDialog } from "./cards.js";
-import { notebook, PREFIX } from "./notebook.js";
+import { parameters, rewrite } from "../../stage/static/address.js";
+import { button, element, setText } from "../../stage/static/dom.js";
+import { ask, messageOf, Refusal } from "./homework/ask.js";
+import { Card } from "./homework/card.js";
+import { filePicker, labelled, savedField } from "./homework/fields.js";
+import { clearComputer, downloadReport, keepingStatus } from "./homework/keeping.js";
+import { nameField } from "./homework/name.js";
+import { answerKey, notebook } from "./homework/notebook.js";
+import { pinBoard, pinDialog } from "./homework/pins.js";
+import { Restoring } from "./homework/restoring.js";
+import { storage, tabStorage } from "./homework/storage.js";
 
-const KEEP_A_COPY =
-  "Your work is saved in this browser only, and only at this address. Download the report to keep it safe.";
+class Panel {
+  /** @type {Outline | null} */
+  outline = null;
+  /** Ends with the panel, and `drawing` with its present contents. */
+  life = new AbortController();
+  drawing = new AbortController();
+  /** @type {Card[]} */
+  cards = [];
+  notice = Object.assign(element("p", "notice"), { role: "alert" });
+  restored = element("div");
+  typing = 0;
 
-class Homework {
-  constructor(parent) {
-    this.root = element("div", "homework", parent);
-    this.listening = new AbortController();
-    const { signal } = this.listening;
-    window.addEventListener("storage", (event) => this.changedElsewhere(event), { signal });
-    document.addEventListener("robustlab-pin", (event) => pinDialog(event.detail), { signal });
+  /** @param {Component<PanelData>} component */
+  constructor(component) {
+    this.component = component;
+    this.root = element("div", "homework", component.parentElement);
+    this.root.append(this.notice);
+    const { signal } = this.life;
+    const page = document.querySelector(".stApp") ?? document.body;
+    document.addEventListener("robustlab-pin", (event) => pinDialog(event.detail, page), { signal });
+    // A tab that is opened from this one starts on its assignment.
+    this.root.addEventListener("pointerdown", () => this.outline && storage.set("current", this.outline.code));
+    storage.watch((key) => this.changed(key), signal);
+    this.start();
   }
 
-  update(data, trigger) {
-    const isNew = this.data?.lesson !== data.lesson;
-    Object.assign(this, { data, trigger });
-    if (isNew) this.open(new URLSearchParams(location.search).get("assignment"));
+  /** @param {Component<PanelData>} component */
+  update(component) {
+    const isOtherPage = component.data.lesson !== this.component.data.lesson;
+    this.component = component;
+    if (isOtherPage) this.start();
     else this.reportFold();
   }
 
   reportFold() {
-    if (this.outline && this.outline.fold !== this.data.fold) this.trigger("fold", { on: this.outline.fold });
+    const { data, setTriggerValue } = this.component;
+    if (this.outline && this.outline.fold !== data.fold) setTriggerValue("fold", { on: this.outline.fold });
   }
 
-  // Show the assignment with this code or, without one, the assignment last worked on.
-  async open(asked = null, said = "") {
-    const code = asked ?? notebook.get("current");
-    try {
-      this.outline = { ...(await ask("outline", { assignment: code })), code };
-    } catch (error) {
-      if (asked !== null || code) return this.open(asked === null ? "" : null, error.message);
-      return setText(this.root, error.message);
+  /** Open the first that can be read: the link's assignment, this tab's, or practice. */
+  async start() {
+    const codes = [parameters().get("assignment"), tabStorage.get("current") ?? storage.get("current"), ""];
+    setText(this.notice);
+    for (const code of new Set(codes.filter((each) => each !== null))) {
+      try {
+        return await this.open(code, code === codes[0]);
+      } catch (error) {
+        setText(this.notice, messageOf(error));
+        if (error instanceof Refusal) continue;
+        button(this.notice, "Try again", () => void this.start());
+        return;
+      }
     }
-    if (asked !== null && !said) {
-      notebook.set("current", code);
-      if (code) notebook.set(`assignment:${this.outline.id}`, JSON.stringify({ code, title: this.outline.title }));
+  }
+
+  /**
+   * @param {string} code
+   * @param {boolean} isChosen The student asked for it just now.
+   */
+  async open(code, isChosen) {
+    /** @type {Outline} */
+    const outline = { ...(await ask("outline", { assignment: code })), code };
+    this.outline = outline;
+    tabStorage.set("current", code);
+    if (isChosen) {
+      storage.set("current", code);
+      notebook.keepAssignment(outline);
     }
     this.reportFold();
-    this.draw(said);
+    if (!this.life.signal.aborted) this.draw(outline);
   }
 
-  choose(code, said) {
+  /** @param {string} code */
+  async choose(code) {
+    await this.open(code, true);
     rewrite({ assignment: null });
-    notebook.set("current", code);
-    return this.open(code).then(() => setText(this.notice, said));
   }
 
-  draw(said) {
-    const { lesson, names } = this.data;
-    const { id, title, exercises, questions } = this.outline;
+  /** Run one of the student's commands, and show what goes wrong. @param {() => unknown} command */
+  async attempt(command) {
+    setText(this.notice);
+    try {
+      await command();
+    } catch (error) {
+      setText(this.notice, messageOf(error));
+    }
+  }
+
+  /** @param {string | null} key */
+  changed(key) {
+    const { outline } = this;
+    if (!outline) return;
+    // Another tab may have cleared the computer, and an answer must not outlive its assignment's title.
+    const isAnswered = key?.startsWith(`answer:${outline.id}:`) && storage.get(key);
+    if (isAnswered && !storage.get(`assignment:${outline.id}`)) notebook.keepAssignment(outline);
+    if (!(key?.startsWith("student") ?? true)) return;
+    clearTimeout(this.typing);
+    this.typing = setTimeout(() => this.cards.map((card) => card.renumber()), 400);
+  }
+
+  /** @param {Outline} outline */
+  draw(outline) {
+    this.drawing.abort();
+    this.drawing = new AbortController();
+    const { signal } = this.drawing;
+    const { lesson } = this.component.data;
     this.root.replaceChildren();
     const top = element("div", "row", this.root);
-    const name = field(top, "Your name or ID, which decides your numbers", "student", { maxLength: 200 });
-    name.oninput = () => {
-      clearTimeout(this.typing);
-      this.typing = setTimeout(() => this.refreshCards(), 400);
-    };
-    this.drawAssignments(top);
-    if (!lesson) this.drawActions();
-    const advice = element("p", "advice", this.root, `${KEEP_A_COPY} `);
+    nameField(top, outline, signal);
+    this.drawMenu(top, outline);
+    if (!lesson) this.drawCommands(outline);
+    const advice = element("p", "advice", this.root);
+    keepingStatus(advice, signal);
     if (lesson) element("a", "", advice, "Go to the homework page.").href = "homework";
-    this.notice = element("p", "notice", this.root, said);
-    this.notice.role = "alert";
-    const sections = element("div", "", this.root);
-    for (const path of lesson ? [lesson] : Object.keys(names)) {
-      const here = exercises.filter((exercise) => exercise.lesson === path);
-      if (here.length && !lesson) element("h2", "", sections, names[path]);
-      if (!here.length && lesson) element("p", "", sections, `“${title}” has no exercise in this lesson.`);
-      for (const exercise of here) exerciseCard(sections, exercise, this.outline, !!lesson);
-    }
+    const graded =
+      "This assignment is graded. The page says whether it can read an answer, but not whether the answer is right.";
+    if (outline.graded) element("p", "advice", this.root, graded);
+    this.root.append(this.notice, this.restored);
+    this.drawTasks(outline, signal);
     if (lesson) return;
-    if (Object.keys(questions).length) element("h2", "", sections, "Your instructor's questions");
-    for (const [key, text] of Object.entries(questions))
-      field(sections, text, `answer:${id}:${key}:given`, { tag: "textarea" });
     element("h2", "", this.root, "Notebook");
     element("p", "advice", this.root, "Press Pin under any view to keep it here with a remark.");
-    const pins = element("div", "pins", this.root);
-    for (const pin of notebook.pins()) pinCard(pins, pin);
+    pinBoard(this.root, signal);
   }
 
-  drawAssignments(parent) {
-    const menu = element("select", "", element("label", "", parent, "Assignment"));
-    const known = notebook.under("assignment:").map((id) => JSON.parse(notebook.get(`assignment:${id}`)));
-    for (const { code, title } of [{ code: "", title: "All exercises" }, ...known]) menu.add(new Option(title, code));
-    menu.value = this.outline.code;
-    menu.onchange = () => this.choose(menu.value);
+  /**
+   * @param {Element} parent
+   * @param {Outline} outline
+   */
+  drawMenu(parent, outline) {
+    const menu = labelled("select", parent, "Assignment");
+    const list = () => {
+      const all = new Map([...notebook.assignments(), outline].map((each) => [each.id, each]));
+      menu.replaceChildren(...[...all.values()].map(({ title, code }) => new Option(title, code)));
+      menu.value = outline.code;
+    };
+    list();
+    storage.watch((key) => key?.startsWith("assignment:") && list(), this.drawing.signal);
+    menu.onchange = () => this.attempt(() => this.choose(menu.value)).then(list);
   }
 
-  drawActions() {
+  /** @param {Outline} outline */
+  drawCommands(outline) {
     const row = element("div", "row", this.root);
-    const attempt = (action) => () => action().catch((error) => setText(this.notice, error.message));
-    button(
-      row,
-      "Download the report",
-      attempt(() => this.download()),
-    ).className = "primary";
-    const picker = Object.assign(element("input", "", row), { type: "file", hidden: true });
-    picker.onchange = attempt(() => this.restore(picker.files[0]).finally(() => (picker.value = "")));
+    button(row, "Download the report", () => this.attempt(() => downloadReport(outline))).className = "primary";
+    const picker = filePicker(row, (file) => this.attempt(() => this.restore(file)));
     button(row, "Restore from a report", () => picker.click());
-    button(row, "Clear this computer", () => {
-      if (
-        !confirm(
-          "Delete the name, all answers and all pins from this browser? Only a downloaded report can bring them back.",
-        )
-      )
-        return;
-      notebook.clear();
-      this.choose("", "This computer has been cleared.");
+    button(row, "Clear this computer", () => this.attempt(() => this.clear()));
+  }
+
+  /**
+   * @param {Outline} outline
+   * @param {AbortSignal} signal
+   */
+  drawTasks(outline, signal) {
+    const { lesson, names } = this.component.data;
+    const headings = lesson ? { [lesson]: "" } : { ...names, "": "Your instructor's questions" };
+    this.cards = Object.entries(headings).flatMap(([path, heading]) => {
+      const tasks = outline.tasks.filter((task) => task.lesson === path);
+      if (tasks.length && heading) element("h2", "", this.root, heading);
+      return tasks.map((task) => new Card(this.root, task, outline, { onLessonPage: !!lesson, signal }));
     });
+    if (lesson && !this.cards.length) element("p", "", this.root, `“${outline.title}” has no exercise in this lesson.`);
+    const asked = new Set(outline.tasks.map((task) => answerKey(outline.id, task.key)));
+    const unasked = storage.keys(`answer:${outline.id}:`).filter((key) => key.endsWith(":given") && !asked.has(key));
+    if (lesson || !unasked.length) return;
+    element("h2", "", this.root, "No longer in the assignment");
+    for (const key of unasked) savedField("textarea", this.root, `Your answer to ${key.split(":")[2]}`, key, signal);
   }
 
-  async download() {
-    const work = notebook.work(this.outline.id, this.outline.code);
-    const report = await ask("report", { work, site: new URL(".", location.href).href });
-    saveBlob(new Blob([report], { type: "text/html" }), `${this.outline.title} - ${work.student || "report"}.html`);
-  }
-
-  // A report adds to what is here. It replaces nothing without asking.
+  /** @param {File} file */
   async restore(file) {
-    const { work, id } = await ask("restore", file);
-    const records = notebook.records(work, id);
-    const clashes = records.filter(([key, value]) => notebook.get(key) && notebook.get(key) !== value);
-    if (
-      clashes.length &&
-      !confirm(`The report differs from this browser in ${clashes.length} place(s). Use the report's version?`)
-    )
-      return;
-    notebook.checkRoomFor(work.pins);
-    notebook.write(records);
-    await this.choose(work.assignment, "The report has been restored.");
+    const { work, outline } = await ask("restore", file);
+    const restoring = new Restoring(work, outline);
+    restoring.show(this.restored);
+    // This browser may know a later version of the report's assignment.
+    await this.choose(notebook.assignments().find(({ id }) => id === outline.id)?.code ?? work.assignment);
   }
 
-  refreshCards() {
-    for (const card of this.root.querySelectorAll("details")) if (card.open || card.dataset.state) card.refresh();
-  }
-
-  changedElsewhere({ key }) {
-    const input = [...this.root.querySelectorAll("[data-key]")].find((node) => PREFIX + node.dataset.key === key);
-    if (input) {
-      input.value = notebook.get(input.dataset.key);
-      input.oninput?.();
-    } else if (key === null || key.startsWith(`${PREFIX}pin:`) || key === `${PREFIX}current`) {
-      this.open();
-    }
+  async clear() {
+    if (!clearComputer()) return;
+    this.restored.replaceChildren();
+    tabStorage.set("current", "");
+    rewrite({ assignment: null });
+    await this.open("", false);
+    setText(this.notice, "This computer has been cleared.");
   }
 
   close() {
-    this.listening.abort();
+    clearTimeout(this.typing);
+    this.life.abort();
+    this.drawing.abort();
     this.root.remove();
   }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  parentElement.homework ??= new Homework(parentElement);
-  const panel = parentElement.homework;
-  panel.update(data, setTriggerValue);
+/** @type {WeakMap<HTMLElement, Panel>} */
+const panels = new WeakMap();
+
+/** @param {Component<PanelData>} component */
+export default function (component) {
+  const panel = panels.get(component.parentElement) ?? new Panel(component);
+  panels.set(component.parentElement, panel);
+  panel.update(component);
   return () => {
     panel.close();
-    delete parentElement.homework;
+    panels.delete(component.parentElement);
   };
 }
