@@ -14,16 +14,17 @@ GEOMETRY = View(
     pick.geometry,
     geometry.scene,
     idea=r"""
-    An adversary may change each column of $X$ by a vector of length $\lambda$. Column $j$ enters the
-    prediction times $w_j$, so that change can move the prediction by $\lambda|w_j|$ in any direction: one
-    small circle. The worst it can do is point every move straight away from $\mathbf{y}$, and then the
-    lengths simply add. Their sum is the Lasso's penalty. A weight of 0 gives the adversary nothing to push.
+    An adversary may change each column of $X$ by a vector of length $\lambda$. Column $j$ is multiplied by
+    the weight $w_j$, so this change can move the prediction by $\lambda|w_j|$ in any direction. Each small
+    circle shows these moves for one column. The error is largest when every move points directly away from
+    $\mathbf{y}$, because then the lengths add up. Their sum is the Lasso's penalty. A column whose weight is 0
+    cannot be used by the adversary.
 
-    The real picture has one dimension per row. This is a flat slice through it, and both perturbations
-    are chosen inside the slice, so every length is true. The six largest weights get a circle.
+    The full picture has one dimension for each row. We draw a plane through it and choose both perturbations
+    inside this plane, so every length is true. The six largest weights get a circle.
     """,
     maths=r"""
-    With $\mathbf{r} = \mathbf{y} - X\mathbf{w}$, the miss under attack is
+    With $\mathbf{r} = \mathbf{y} - X\mathbf{w}$, the error vector under attack is
     $$
     (X + Z)\mathbf{w} - \mathbf{y} = -\mathbf{r} + \sum_j w_j \mathbf{z}_j .
     $$
@@ -31,10 +32,10 @@ GEOMETRY = View(
     $\lambda\|\mathbf{w}\|_1$ round $-\mathbf{r}$. Its furthest point from 0 is at distance
     $\|\mathbf{r}\|_2 + \lambda\|\mathbf{w}\|_1$.
     """,
-    code=(lasso.worst_case, lasso.objective),
+    code=(lasso.worst_case,),
     tries={
-        "Let the fit defend itself: it gives up columns as λ grows": "?view=geometry&w=robust",
-        "A perfect fit has no miss to line up with, so any direction is worst": "?view=geometry&noise=0",
+        "The robust fit drops columns as λ grows": "?view=geometry&w=robust",
+        "When the fit is exact, every direction is equally bad": "?view=geometry&noise=0",
         "Where it breaks: least squares on nearly equal columns": "?view=geometry&rows=10&correlation=0.95",
     },
 )
@@ -45,16 +46,23 @@ PROOF = View(
     pick.proof,
     checks.scene,
     idea="""
-    To show that a maximum equals a number, show that nothing exceeds the number (lines 1 to 6) and that
-    something reaches it (7 and 8). That holds for every $\\mathbf{w}$, so the two sides have the same
-    minimisers (9 to 11).
+    To show that a maximum equals a number, we show that no $Z$ exceeds the number (lines 1 to 4) and that
+    one $Z$ reaches it (lines 7 and 8). This holds for every $\\mathbf{w}$, so the two sides have the same
+    minimum (line 9). Line 10 shows that our solver has found this minimum.
+
+    Lines 5, 6 and 11 are **experiments**. They are not steps of the proof: they only search for a counterexample.
 
     **Numbers check a proof; they do not replace it.** A tick says that a line held on this data, to the
-    tolerance shown. Only the argument covers all data. One cross, though, is enough to refute a line.
-    Lines 1 to 4 are tried on every random and adversarial $Z$, and shown on one of them. Those
-    $Z$ are drawn in the span of the columns and $\\mathbf{y}$, where chance does better than among all rows.
+    tolerance shown. Only the argument covers all data, but one cross is enough to refute a line.
+    Lines 1 to 4 are tried on every $Z$ from the first two experiments, and drawn for one of them. The random
+    $Z$ lie in the span of the columns and $\\mathbf{y}$, where they do more harm than in other directions.
     """,
     maths=r"""
+    **Theorem.** For every $\mathbf{w}$,
+    $$
+    \max_{Z:\ \text{each } \|\mathbf{z}_j\|_2 \le \lambda} \|(X + Z)\mathbf{w} - \mathbf{y}\|_2
+    = \|\mathbf{r}\|_2 + \lambda\|\mathbf{w}\|_1 .
+    $$
     **Upper bound.** If every $\|\mathbf{z}_j\|_2 \le \lambda$, the triangle inequality gives
     $$
     \|Z\mathbf{w} - \mathbf{r}\|_2 \le \|\mathbf{r}\|_2 + \sum_j |w_j|\,\|\mathbf{z}_j\|_2
@@ -74,7 +82,7 @@ PROOF = View(
     """,
     code=(lasso.worst_case, game.ascend, game.attacked_error, game.minimax, solver.feasible),
     tries={
-        "Watch the adversary climb to the bound, on a w of your own": "?view=proof&w=own&line=6",
+        "Watch gradient ascent reach the bound, for a w of your own": "?view=proof&w=own&line=6",
         "The game finds the Lasso's zeros on real data": "?view=proof&data=diabetes&lam=0.1&line=9",
         "Where it breaks: an exact fit has no alpha": "?view=proof&rows=10&columns=30&lam=0.05&line=11",
     },
@@ -87,11 +95,11 @@ BREAK = View(
     pick.broken,
     checks.scene,
     idea="""
-    Change one thing, and run the same checks. The slider opens on the first line that fails; step on to
-    see what else goes with it. A penalty that is too small fails in the upper bound. One that is too
-    large survives that, and fails because nothing attains it.
+    Change one part of the theorem, and run the same checks. The slider goes to the first line that fails.
+    Step forward to see which later lines fail too. A penalty that is too small fails in the upper bound.
+    A penalty that is too large is a valid bound, but it fails because no $Z$ attains it.
 
-    A wrong claim can pass on a lucky example, such as $\\lambda = 0$ or a $\\mathbf{w}$ with one non-zero
+    A wrong claim can pass on a special example, such as $\\lambda = 0$ or a $\\mathbf{w}$ with one non-zero
     weight. That is why numbers do not replace a proof. On small data, the download of the numbers holds
     the counterexample $Z$ in full.
     """,
@@ -122,13 +130,13 @@ PATH = View(
     pick.path,
     path.scene,
     idea=r"""
-    Least squares has the smallest error when nobody attacks, but every unit of weight is a handle for
-    the adversary, so its worst case climbs in a straight line. The robust fit accepts a slightly larger
-    nominal error and drops the columns that are not worth their risk. Its weights reach exactly zero,
-    and from $\lambda_{\max}$ it trusts no column at all.
+    Least squares has the smallest error when nobody attacks. But the adversary can add $\lambda$ to the error
+    for each unit of weight, so its worst-case error rises in a straight line. The robust fit accepts a slightly
+    larger error without attack, and drops each column that adds more risk than it removes error. Its weights
+    reach exactly zero, and from $\lambda_{\max}$ upwards all of them are zero.
 
-    Where many $\mathbf{w}$ fit equally well, "least squares" is one with the smallest
-    $\|\mathbf{w}\|_1$: the kindest choice. The download also gives the weights in the data's own units.
+    Where many $\mathbf{w}$ fit equally well, "least squares" is one with the smallest $\|\mathbf{w}\|_1$, which
+    has the smallest worst-case error among them. The download gives both fits in the data's own units.
     """,
     maths=r"""
     $$
@@ -137,15 +145,19 @@ PATH = View(
     $$
     \lambda_{\max} = \frac{\|X^\top\mathbf{y}\|_\infty}{\|\mathbf{y}\|_2}
     $$
-    Column $j$ can have a weight only while $|\mathbf{x}_j^\top\mathbf{u}| = \lambda$: it must repay in
-    error what it costs in risk. The duality gap is the objective minus the lower bound
-    $\mathbf{y}^\top\mathbf{v}$, as a share of the objective.
+    The *dual vector* $\mathbf{v}$ maximises $\mathbf{y}^\top\mathbf{v}$ subject to $\|\mathbf{v}\|_2 \le 1$ and
+    $\|X^\top\mathbf{v}\|_\infty \le \lambda$. It equals $\mathbf{r}/\|\mathbf{r}\|_2$ when $\mathbf{r} \ne 0$, and it
+    also exists when the fit is exact. Column $j$ can have a non-zero weight only where
+    $|\mathbf{x}_j^\top\mathbf{v}| = \lambda$.
+
+    No $\mathbf{w}$ has an objective below $\mathbf{y}^\top\mathbf{v}$. The *duality gap* is the objective minus this
+    lower bound, as a share of the objective. A gap near 0 shows that the fit is optimal.
     """,
     code=(signs.by_lars, solver.with_signs, solver.feasible, lasso.lambda_max),
     tries={
         "Which measurements predict diabetes?": "?view=path&data=diabetes&lam=0.3",
         "More columns than rows: the fit stays exact for a while": "?view=path&rows=15&columns=30&lam=0.05",
-        "Where it breaks: of two equal columns, one is kept for no reason": "?view=path&awkward=1",
+        "Where it breaks: of two equal columns, either one may be kept": "?view=path&awkward=1",
     },
 )
 
@@ -157,8 +169,9 @@ LESSON = Lesson(
         r"\mathbf{w},\ \mathbf{w}^*": "any weights, and the robust fit's",
         r"Z,\ \mathbf{z}_j": "the adversary's change to $X$, and its column $j$",
         r"\lambda": "the budget: the greatest length of a column of $Z$",
-        r"\mathbf{r},\ \mathbf{u}": r"the residual $\mathbf{y} - X\mathbf{w}$, and the unit vector along it",
-        r"\mathbf{v}": "a point of the dual problem, which gives a lower bound",
+        r"\mathbf{r},\ \mathbf{u}": r"the residual $\mathbf{y} - X\mathbf{w}$, "
+        "and the unit vector along it (any unit vector if it is 0)",
+        r"\mathbf{v}": "the dual vector, which gives a lower bound on the objective",
         r"\alpha": "the strength of the penalty in scikit-learn's Lasso",
     },
     references=(

@@ -87,11 +87,11 @@ class Proof:
         return self._for_all(self._pushes, "≤", lambda _: self.claim.penalty(self.w, self.lam))
 
     def chance(self) -> Check:
-        """The best of many random Z stays under the bound."""
+        """An experiment: the strongest of many random Z stays under the bound."""
         return self._under_bound(self.random)
 
     def adversary(self) -> Check:
-        """So does gradient ascent, which is not told the answer."""
+        """An experiment: so does gradient ascent, which does not know the formula."""
         return self._under_bound(self.ascent)
 
     # The lower bound, on the original rows.
@@ -122,7 +122,7 @@ class Proof:
         return self._if_lasso(check)
 
     def peer(self) -> Check:
-        """scikit-learn's ordinary Lasso at alpha = λ‖r*‖₂/n is as good a square-root Lasso."""
+        """An experiment: scikit-learn's ordinary Lasso at alpha = λ‖r*‖₂/n reaches the same objective."""
         if not self.claim.is_lasso:
             return self.certified()
         from sklearn.linear_model import Lasso, LinearRegression  # Slow to import.
@@ -156,9 +156,14 @@ class Proof:
 
     @cached_property
     def ascent(self) -> Array:
-        """The steps of gradient ascent from the first random perturbation."""
-        steps = game.ascend(*self.small, self.w, self.lam, self.budget, self.random[0], step=0.05)
-        return np.array([self.random[0], *islice(steps, ASCENT_STEPS)])
+        """The steps of gradient ascent from Z ≈ 0.
+
+        From a larger start it can stop at a local maximum, where some entries still push towards y. From 0
+        itself, a row with no residual would have no gradient.
+        """
+        start = 1e-12 * self.random[0]
+        steps = game.ascend(*self.small, self.w, self.lam, self.budget, start, step=0.05)
+        return np.array([start, *islice(steps, ASCENT_STEPS)])
 
     @cached_property
     def constructed(self) -> Array:

@@ -43,6 +43,21 @@ def test_ascent_climbs_to_the_bound_that_chance_misses():
     assert proof.chance().left < 0.95 * proof.claimed
 
 
+@pytest.mark.parametrize("name", DATA)
+@pytest.mark.parametrize("lam", [0.01, 0.2, 1.1])
+@pytest.mark.parametrize("seed", range(2))
+def test_ascent_reaches_the_true_maximum_under_every_budget(name, lam, seed):
+    data, w = DATA[name], least_squares(DATA[name])
+    r = data.y - data.X @ w
+    for budget, true in {
+        "columns": np.linalg.norm(r) + lam * np.abs(w).sum(),
+        "frobenius": np.linalg.norm(r) + lam * np.linalg.norm(w),
+        "entries": np.linalg.norm(np.abs(r) + lam * np.abs(w).sum()),
+    }.items():
+        found = Proof(data.X, data.y, lam, w, Claim(budget), seed).adversary().left
+        assert found == pytest.approx(true, rel=1e-7), budget
+
+
 def test_the_game_finds_the_lassos_weights():
     found = game.minimax(PLAIN.X, PLAIN.y, 0.2)
     np.testing.assert_allclose(found.coef, lasso.solve(PLAIN.X, PLAIN.y, 0.2).coef, atol=1e-3)

@@ -3,10 +3,12 @@ import pytest
 
 from robustlab import InputError, lasso
 from robustlab.files.columns import Selection
+from robustlab.lessons import catalogue
 from robustlab.lessons.lasso import checks, geometry, path
 from robustlab.lessons.lasso import controls as lasso_controls
 from robustlab.lessons.lasso.settings import Settings, Source, typed_weights
 from robustlab.stage import Controls
+from robustlab.stage.memory import Memory
 
 
 def at(scene, value=None):
@@ -55,7 +57,33 @@ def test_a_broken_claim_opens_red_on_its_first_false_line(link, line):
     frame = at(checks.scene(lasso_controls.broken(Controls(link))))
     assert f"Line {line} fails" in frame.sentence
     states = [shown.state for shown in frame.panels["lines"]["lines"]]
-    assert states == ["ok"] * (line - 1) + ["fail"] + ["later"] * (11 - line)
+    passed = ["" if before in (5, 6) else "ok" for before in range(1, line)]
+    assert states == [*passed, "fail"] + ["later"] * (11 - line)
+
+
+def test_an_experiment_refutes_a_bound_that_is_slightly_too_small():
+    link = {"change": "guess", "against": "entries", "p": "1", "factor": "6"}
+    assert "refutes the claim" in at(checks.scene(lasso_controls.broken(Controls(link))), 6).sentence
+
+
+def test_lambda_follows_between_views_and_a_line_does_not():
+    memory = Memory("path")
+
+    def visit(view, **changes):
+        memory.view = view
+        controls = Controls(memory)
+        catalogue.lesson("lasso").view(view).controls(controls)
+        for key, text in changes.items():
+            controls.set(key, text)
+        return controls.address()
+
+    visit("path", lam="0.25")
+    assert visit("geometry") == visit("proof") == {"lam": "0.25"}
+    visit("proof", line="11")
+    assert "line" not in visit("break")
+    assert visit("break", line="3")["line"] == visit("break")["line"] == "3"
+    visit("break", change="sign")
+    assert "line" not in visit("break")
 
 
 def test_the_downloaded_counterexample_refutes_the_claim_on_the_data_itself():
@@ -80,7 +108,7 @@ def test_the_downloaded_counterexample_refutes_the_claim_on_the_data_itself():
 )
 def test_degenerate_data_turns_no_line_red(link):
     for frame in checks.scene(lasso_controls.proof(Controls(link))).frames(range(11)):
-        assert "holds" in frame.sentence or "fits exactly" in frame.sentence
+        assert any(words in frame.sentence for words in ("holds", "no counterexample", "fits exactly"))
 
 
 def test_a_table_in_any_units_keeps_its_names_as_text_and_counts_its_gaps():
@@ -90,6 +118,8 @@ def test_a_table_in_any_units_keeps_its_names_as_text_and_counts_its_gaps():
     numbers = at(scene, 0).numbers
     assert [numbers[f"in the data's units: <i>{j}</i>"] for j in range(2)] == pytest.approx([2e9, 1e-4])
     assert numbers["intercept in the data's units"] == pytest.approx(7, abs=1e-4)
+    assert at(scene).numbers["least squares in the data's units: <i>0</i>"] == pytest.approx(2e9)
+    assert at(scene, 0).panels["fit"]["lines"][1].text == "<i>0</i>: **2e9** (2e9)"
     assert "12 left out" in scene.note
     assert scene.panels["weights"].traces["name0"]["text"] == ["&lt;i&gt;0&lt;/i&gt; "]
 

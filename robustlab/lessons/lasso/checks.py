@@ -8,7 +8,7 @@ from robustlab.lasso.claims import THEOREM
 from robustlab.lasso.proof import LINES, Check, Proof
 from robustlab.lessons.lasso import sketches
 from robustlab.lessons.lasso.settings import Settings
-from robustlab.lessons.lasso.statements import SIZES, Statement, headline, statements
+from robustlab.lessons.lasso.statements import Statement, headline, statements
 from robustlab.stage import Axis, Frame, Line, Lines, Scene, singly
 from robustlab.stage.text import mathml, number
 
@@ -19,7 +19,7 @@ LARGEST_DOWNLOAD = 10_000
 
 def scene(settings: Settings) -> Scene:
     data, claim = settings.source.load(), settings.claim
-    (w,) = settings.w(data, np.array([settings.lam]))
+    (w,) = settings.w(data.X, data.y, np.array([settings.lam]))
     proof = Proof(data.X, data.y, settings.lam, w, claim, settings.draw)
     words = statements(proof)
 
@@ -28,13 +28,19 @@ def scene(settings: Settings) -> Scene:
         return LINES[index](proof)
 
     def listed(index: int, now: int) -> Line:
-        text = f"{index + 1}. {words[index].name}"
+        """An experiment is indented and never ticked, because passing it proves nothing."""
+        said = words[index]
+        text = (
+            f"\u2003({index + 1}) Experiment: {said.name}" if said.experiment else f"{index + 1}. {said.name}"
+        )
         if index > now:
             return Line(text, "later")
         text = f"**{text}**" if index == now else text
         if check(index).undecided:
             return Line(f"{text} (no verdict)")
-        return Line(text, "fail" if check(index).fails else "current" if index == now else "ok")
+        if check(index).fails:
+            return Line(text, "fail")
+        return Line(text, "current" if index == now else "" if said.experiment else "ok")
 
     def frame(index: int) -> Frame:
         found, said = check(index), words[index]
@@ -44,11 +50,12 @@ def scene(settings: Settings) -> Scene:
             numbers |= {f"counterexample Z: {name}": column for name, column in columns}
         if found.w is not None:
             numbers["the other solver's w"] = found.w.tolist()
+        kind = "Experiment, not part of the proof" if said.experiment else f"Line {index + 1}"
         card = [Line("", math=mathml(said.latex)), Line(said.reason)]
         return Frame(
             {
                 "lines": {"lines": [listed(other, index) for other in range(len(LINES))]},
-                "statement": {"title": f"Line {index + 1}: {said.name}", "lines": card},
+                "statement": {"title": f"{kind}: {said.name}", "lines": card},
                 "sketch": sketches.sketch(proof, index + 1, found),
             },
             _verdict(index + 1, found, said),
@@ -57,7 +64,6 @@ def scene(settings: Settings) -> Scene:
 
     # A changed claim opens where it first fails. Only the first nine lines depend on it.
     start = 0 if claim == THEOREM else next((index for index in range(8) if check(index).fails), 8)
-    stated = rf"\text{{If }}{SIZES[claim.budget]} \le \lambda\text{{, then }}{headline(claim)}"
     thinned = f" Checked on the first {len(proof.y):,} rows." * (len(proof.y) < len(data.y))
     return Scene(
         Axis.over("line", "line", range(1, len(LINES) + 1), start=start + 1),
@@ -71,7 +77,9 @@ def scene(settings: Settings) -> Scene:
         batch=1,
         constant={
             "claim": {
-                "lines": [Line("**Theorem.**" if claim == THEOREM else "**Claim.**", math=mathml(stated))]
+                "lines": [
+                    Line("**Theorem.**" if claim == THEOREM else "**Claim.**", math=mathml(headline(claim)))
+                ]
             }
         },
         grid=("claim claim", "lines statement", "lines sketch"),
@@ -89,10 +97,15 @@ def _verdict(line: int, check: Check, said: Statement) -> str:
         for value, side in zip((check.left, check.right), said.sides, strict=True)
     )
     tolerance = f"tolerance {number(check.tolerance, 1)}"
+    if check.holds and said.experiment:
+        return (
+            f"**This experiment finds no counterexample:** {left} {check.relation} {right}, with {tolerance}."
+        )
     if check.holds:
         return f"✓ **Line {line} holds:** {left} {check.relation} {right}, with {tolerance}."
     if check.undecided:
         return f"**No verdict on line {line}:** {left} against {right}, {tolerance}. {check.undecided}"
     relation = ">" if check.left > check.right else "<"
     witness = f"The counterexample is {said.witness}."
-    return f"✗ **Line {line} fails:** {left} {relation} {right}, with {tolerance}. {witness}"
+    failure = "This experiment refutes the claim" if said.experiment else f"Line {line} fails"
+    return f"✗ **{failure}:** {left} {relation} {right}, with {tolerance}. {witness}"

@@ -19,9 +19,7 @@ NORMS = {"1": "1", "1.5": "1.5", "2": "2", "inf": "∞"}
 
 
 def source(c: Controls) -> Source:
-    kind = c.choice(
-        "data", "Data", DATA, help="Synthetic data, in which y uses three columns; real data; or yours."
-    )
+    kind = c.choice("data", "Data", DATA, help="Choose synthetic data, real data or your table.")
     if kind == "upload":
         return Source(kind, table=own_table(c))
     if kind == "diabetes":
@@ -33,7 +31,13 @@ def source(c: Controls) -> Source:
             c.integer("columns", "Columns", 1, 40, default=8, help="y uses the first three."),
             c.slider("noise", "Noise", 0, 3, step=0.1, default=1, help="At 0 least squares fits exactly."),
             c.slider(
-                "correlation", "Correlation", 0, 0.95, step=0.05, default=0.5, help="Between any two columns."
+                "correlation",
+                "Correlation",
+                0,
+                0.95,
+                step=0.05,
+                default=0.5,
+                help="How alike the columns are.",
             ),
             c.toggle(
                 "awkward", "Repeated and constant columns", help="Adds a copy of x1 and a column of ones."
@@ -61,6 +65,7 @@ def _budget(c: Controls) -> float:
 
 
 def geometry(c: Controls) -> Settings:
+    c.scope("lam")
     return replace(_attacked(c), draw=_draw(c))
 
 
@@ -83,10 +88,12 @@ def broken(c: Controls) -> Settings:
             ),
             p=float(c.choice("p", "Norm of w", NORMS, default="2", help="The p in your penalty, c·λ‖w‖ₚ.")),
             factor=c.slider("factor", "Factor c", 0, 8, step=0.05, default=1, help="The c in your penalty."),
-            exponent=1 + c.toggle("square", "Square the norm", help="As ridge regression does."),
+            exponent=1 + c.toggle("square", "Square the norm", help="Ridge regression squares the norm."),
         )
+    c.restart("line", claim)
     return replace(proof(c), claim=claim)
 
 
 def path(c: Controls) -> Settings:
+    c.scope("lam")
     return Settings(source(c))

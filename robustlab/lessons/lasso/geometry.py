@@ -1,6 +1,6 @@
-"""Drag λ: what each column's perturbation can add to the miss, and the worst case lining up.
+"""Drag λ: what each column's perturbation can add to the error, and the worst case lining up.
 
-The plane holds the miss Xw − y and one direction at right angles to it. Points are complex numbers.
+The plane holds the error vector Xw − y and one direction at right angles to it. Points are complex numbers.
 Both perturbations on show lie in this plane, so every length in the picture is the true one.
 """
 
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from robustlab import lasso
 from robustlab.lasso.inputs import Array
+from robustlab.lasso.solver import compact
 from robustlab.lessons.lasso.settings import Settings, budgets, shown
 from robustlab.stage import Bar, Bars, Frame, Plot, Scene, palette, plots, singly
 from robustlab.stage.text import number
@@ -22,34 +23,34 @@ NAMED = 6
 
 def scene(settings: Settings) -> Scene:
     data = settings.source.load()
-    refit = settings.weights == "robust"
-    axis = budgets(1.1 * lasso.lambda_max(data.X, data.y) if refit else 0.3, start=0.2)
+    (X, y), refit = compact(data.X, data.y), settings.weights == "robust"
+    axis = budgets(1.1 * lasso.lambda_max(X, y) if refit else 0.3, start=0.2)
     lams = np.array(axis.values)
-    W = settings.w(data, lams)
-    errors = np.array([np.linalg.norm(data.y - data.X @ w) for w in (W if refit else W[:1])])
-    errors = np.broadcast_to(shown(errors, data), len(lams))
+    W = settings.w(X, y, lams)
+    errors = shown(np.linalg.norm(y - W @ X.T, axis=1), data)
     order = np.argsort(-np.abs(W).max(axis=0), kind="stable")
-    pushes = lams[:, None] * np.abs(W[:, order])
     turns = np.exp(2j * np.pi * np.random.default_rng(settings.draw).random(len(order)))
-    reaches = pushes.sum(axis=1)
-    longest = float((errors + reaches).max()) or 1.0
+    longest = float((errors + lams * np.abs(W).sum(axis=1)).max()) or 1.0
     head, places = 0.035 * longest, 3 - int(np.floor(np.log10(longest)))
 
     def frame(index: int) -> Frame:
-        error, push, reach = float(errors[index]), pushes[index], float(reaches[index])
+        w, error = W[index], float(errors[index])
+        Z = lasso.worst_case(X, y, w, lams[index])
+        push = np.linalg.norm(Z * w, axis=0)[order]
+        reach, worst = float(push.sum()), float(shown(np.linalg.norm((X + Z) @ w - y), data))
         lined_up = error + np.cumsum([0, *push])
         scattered = error + np.cumsum([0, *push * turns])
         circles = lined_up[:-1, None][:NAMED] + push[:NAMED, None] * CIRCLE
-        by_chance, worst = float(abs(scattered[-1])), error + reach
+        by_chance = float(abs(scattered[-1]))
         sentence = (
             f"At λ = {axis.labels[index]} the columns can add λ‖w‖₁ = {number(reach, 4)} to the error of "
-            f"{number(error, 4)}. Pointing at random they give {number(by_chance, 4)}; lined up with the miss, "
-            f"**{number(worst, 4)}**, and nothing does worse."
+            f"{number(error, 4)}. In random directions they give {number(by_chance, 4)}. When all point "
+            f"away from y they give **{number(worst, 4)}**, the largest possible error."
         )
         if not reach:
-            why = "w = 0, so Z has nothing to act on" if lams[index] else "Z = 0"
+            why = "w = 0 and Z has no effect" if lams[index] else "Z = 0"
             sentence = (
-                f"At λ = {axis.labels[index]}, {why}: the worst error is ‖r‖₂ = **{number(error, 4)}**."
+                f"At λ = {axis.labels[index]}, {why}, so the worst error is ‖r‖₂ = **{number(error, 4)}**."
             )
         bars = [Bar("‖r‖₂", error / longest, number(error, 4), palette.CLEAN)]
         parts = [(data.names[j], size) for j, size in zip(order[:NAMED], push, strict=False)]
@@ -73,7 +74,7 @@ def scene(settings: Settings) -> Scene:
             "nominal error": error,
             "worst error": worst,
             "random Z": by_chance,
-            "w": W[index].tolist(),
+            "w": w.tolist(),
         }
         return Frame({"plane": picture, "sum": {"bars": bars}}, sentence, numbers)
 
@@ -108,14 +109,14 @@ def _plane(longest: float) -> Plot:
     """Framed on the lined-up arrows, so the largest disc may run off the edges."""
     return plots.plot(
         "Where the prediction can be pushed",
-        plots.axis("Distance from y along the miss Xw − y", -0.28 * longest, 1.03 * longest),
+        plots.axis("Distance from y in the direction of Xw − y", -0.28 * longest, 1.03 * longest),
         plots.axis("", -0.4 * longest, 0.4 * longest, showticklabels=False),
         {
             "reach": plots.area(
                 palette.ADVERSARIAL, "Any Z", fillcolor=palette.tint(palette.ADVERSARIAL, 0.1)
             ),
             "circles": plots.line(palette.MUTED, "One column", width=1.2),
-            "miss": plots.line(palette.CLEAN, "The miss", width=4, given=True),
+            "miss": plots.line(palette.CLEAN, "No attack", width=4, given=True),
             "random": plots.line(palette.VIOLET, "A random Z", width=2),
             "worst": plots.line(palette.ADVERSARIAL, "The worst Z", width=4),
             "y": plots.points(palette.INK, "", [0], [0], size=11, given=True),

@@ -9,7 +9,7 @@ import numpy as np
 from robustlab import lasso
 from robustlab.lasso.inputs import Array
 from robustlab.lessons.lasso.settings import Settings, budgets, shown
-from robustlab.stage import Frame, Plot, Scene, palette, plots, singly
+from robustlab.stage import Frame, Line, Lines, Plot, Scene, palette, plots, singly
 from robustlab.stage.text import number
 
 NAMED = 10
@@ -29,6 +29,8 @@ def scene(settings: Settings) -> Scene:
     low, high = min(path.coef.min(), 0), max(path.coef.max(), 0)
     pad, ceiling = 0.07 * (high - low) or 1.0, 1.6 * float(np.linalg.norm(data.y))
     span = (float(low - pad), float(high + pad))
+    terms, fits = ("intercept", *data.names), np.column_stack(data.in_units(path.coef))
+    real = settings.source.kind != "sparse"  # Synthetic data has no units of its own.
 
     def frame(index: int) -> Frame:
         lam, w, at = lams[index], path.coef[index], axis.labels[index]
@@ -37,12 +39,14 @@ def scene(settings: Settings) -> Scene:
         if lam == 0:
             sentence = f"At λ = 0 nobody attacks, and the robust fit is least squares, with error {number(error, 4)}."
         else:
-            state = f"**{kept} of {len(w)}** weights are left" if kept else "**every weight is 0**"
+            state = f"**{kept} of {len(w)}** weights are not 0" if kept else "**every weight is 0**"
             sentence = (
-                f"At λ = {at}, {state}. The robust fit's error is {number(error, 4)}, and **{number(worst, 4)}** "
-                f"at worst; least squares has {number(nominal, 4)}, and **{number(attacked[index], 4)}** at worst."
+                f"At λ = {at}, {state}. The worst-case error is **{number(worst, 4)}** for the robust fit and "
+                f"**{number(attacked[index], 4)}** for least squares. Without an attack, the errors are "
+                f"{number(error, 4)} and {number(nominal, 4)}."
             )
-        intercept, coef = data.in_units(w)
+        fit = list(zip(terms, fits[index], fits[0], strict=True))
+        listed = [Line(f"{name}: **{number(ours, 4)}** ({number(plain, 4)})") for name, ours, plain in fit]
         alive = w[named][w[named] != 0]
         return Frame(
             {
@@ -54,16 +58,19 @@ def scene(settings: Settings) -> Scene:
                     "now": {"x": [lam, lam], "y": [0, ceiling]},
                     "squares": {"x": [lam, lam], "y": [nominal, attacked[index]]},
                     "robust": {"x": [lam, lam], "y": [error, worst]},
+                    "above": {"x": [lam] * int(attacked[index] > ceiling), "y": [0.98 * ceiling]},
                 },
-            },
-            f"{sentence} Duality gap: {number(path.gap[index], 1)}.",
-            {"objective": worst, "gap": path.gap[index], "intercept in the data's units": intercept}
+            }
+            | ({"fit": {"lines": listed}} if real else {}),
+            f"{sentence} The duality gap is {number(path.gap[index], 1)}.",
+            {"objective": worst, "gap": path.gap[index], "intercept in the data's units": fits[index, 0]}
             | {f"w: {name}": value for name, value in zip(data.names, w, strict=True)}
-            | {f"in the data's units: {name}": value for name, value in zip(data.names, coef, strict=True)},
+            | {f"in the data's units: {name}": ours for name, ours, _ in fit[1:]}
+            | {f"least squares in the data's units: {name}": plain for name, _, plain in fit},
         )
 
     errors = plots.plot(
-        "Worst-case and nominal error",
+        "Error at worst and without attack",
         plots.axis("λ", 0, lams[-1]),
         plots.axis("", 0, ceiling),
         {
@@ -72,18 +79,20 @@ def scene(settings: Settings) -> Scene:
             "squares_nominal": plots.line(palette.BASELINE, "", lams[[0, -1]], [nominal] * 2, dash="dot"),
             "robust_worst": plots.line(palette.ROBUST, "Robust fit", lams, path.objective),
             "robust_nominal": plots.line(palette.ROBUST, "", lams, path.error, dash="dot"),
-            "key": plots.line(palette.INK, "Nominal", dash="dot"),
+            "key": plots.line(palette.INK, "No attack", dash="dot"),
             "squares": plots.points(palette.BASELINE, size=11, symbol="square"),
+            "above": plots.points(palette.BASELINE, size=14, symbol="triangle-up"),
             "robust": plots.points(palette.ROBUST, size=12),
         },
     )
     hidden = f" The {NAMED} largest weights are drawn." * (len(data.names) > NAMED)
     return Scene(
         axis,
-        {"weights": _weights(data, path, named, span, top), "errors": errors},
+        {"weights": _weights(data, path, named, span, top), "errors": errors}
+        | ({"fit": Lines("Robust fit (least squares)")} if real else {}),
         singly(frame),
-        columns=(1.1, 1),
-        note=settings.source.note(data) + hidden,
+        columns=(1.1, 1, 0.75) if real else (1.1, 1),
+        note=settings.source.note(data) + hidden + " The list is in the data's own units." * real,
     )
 
 

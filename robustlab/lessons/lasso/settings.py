@@ -49,7 +49,7 @@ class Source:
     def note(self, data: lasso.Dataset) -> str:
         origin = "Diabetes (Efron et al., 2004)" if self.kind == "diabetes" else "Synthetic data"
         rows = self.table.note if self.table else f"{origin}, {len(data.y)} rows."
-        return f"{rows} Columns centred, length 1."
+        return f"{rows} The columns are centred and scaled to length 1."
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,11 @@ class Settings:
     draw: int = 0
     """The seed of the random perturbations."""
 
-    def w(self, data: lasso.Dataset, lams: Array) -> Array:
+    def w(self, X: Array, y: Array, lams: Array) -> Array:
         """The weights under attack, one row for each λ."""
         if self.weights == "own":
-            return np.tile(typed_weights(self.typed, len(data.names)), (len(lams), 1))
-        return lasso.path(data.X, data.y, lams * (self.weights == "robust")).coef
+            return np.tile(typed_weights(self.typed, X.shape[1]), (len(lams), 1))
+        return lasso.path(X, y, lams * (self.weights == "robust")).coef
 
 
 def typed_weights(text: str, d: int) -> Array:
@@ -85,7 +85,7 @@ def typed_weights(text: str, d: int) -> Array:
     return w
 
 
-def shown(errors: Array, data: lasso.Dataset) -> Array:
+def shown(errors: Array | np.floating, data: lasso.Dataset) -> Array:
     """Errors, with what rounding leaves of an exact fit written as 0."""
     return np.where(errors > 1e-12 * np.linalg.norm(data.y), errors, 0.0)
 

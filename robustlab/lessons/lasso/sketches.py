@@ -42,14 +42,14 @@ def sketch(proof: Proof, line: int, check: Check) -> Sketch:
         return {}
     if line == 2 and proof.claim.power == 2:
         terms = [proof.error**2, check.right - proof.error**2]
-        return _rulers(("The squared miss", [check.left]), ("‖r‖₂², then ‖Zw‖₂", terms))
+        return _rulers(("The squared error", [check.left]), ("‖r‖₂² plus ‖Zw‖₂", terms))
     if line <= 2:
         assert check.Z is not None
         return _triangle(-proof.r, check.Z @ proof.w)
     if line <= 4:
         assert check.Z is not None
         parts = np.linalg.norm(check.Z, axis=0) * np.abs(proof.w)
-        by_column = ("Each column's push, end to end", parts)
+        by_column = ("The columns' lengths, added", parts)
         if line == 3:
             return _rulers(("Their sum Zw, as a vector", [check.left]), by_column)
         return _rulers(by_column, ("The claimed penalty", [check.right]))
@@ -63,11 +63,11 @@ def sketch(proof: Proof, line: int, check: Check) -> Sketch:
         along = "Each column's size"
         if proof.claim.budget == "frobenius":
             sizes = np.sqrt(np.square(proof.constructed).sum(axis=0).cumsum())
-            along = "The size of Z as its columns are counted in"
+            along = "The size of Z as its columns are added"
         return _under(sizes, proof.lam, "λ", along, stems=True)
     if line == 8:
         terms = [proof.error**proof.claim.power, proof.claim.penalty(proof.w, proof.lam)]
-        return _rulers(("Under the built Z", [check.left]), ("Nominal, then the penalty", terms))
+        return _rulers(("Under the built Z", [check.left]), ("The error plus the penalty", terms))
     if line == 10:
         products = np.abs(proof.solution.dual @ proof.X)
         return _under(products, proof.lam, "λ", "Each column's product with v", stems=True)

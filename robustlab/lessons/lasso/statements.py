@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from robustlab.lasso.claims import Claim
 from robustlab.lasso.proof import RANDOM_DRAWS, Proof
 
-SIZES = {"columns": r"\max_j \|z_j\|_2", "frobenius": r"\|Z\|_F", "entries": r"\max_{ij} |Z_{ij}|"}
+SIZES = {"columns": r"\text{each }\|z_j\|_2", "frobenius": r"\|Z\|_F", "entries": r"\text{each }|Z_{ij}|"}
 SPENDING = {
     "columns": "The budget keeps each column's length within λ.",
     "frobenius": "Here the squared lengths of all columns sum to at most λ².",
@@ -22,6 +22,8 @@ class Statement:
     sides: tuple[str, str] = ("the left side", "the right side")
     witness: str = "the Z in the picture"
     """What refutes the line when it fails."""
+    experiment: bool = False
+    """It tries the claim on examples, and is no step of the proof."""
 
 
 def penalty(claim: Claim) -> str:
@@ -31,8 +33,11 @@ def penalty(claim: Claim) -> str:
 
 
 def headline(claim: Claim) -> str:
-    """The claim, without its budget."""
-    return rf"\max_Z {_norm('(X+Z)w-y', claim)} = {_norm('r', claim)} + {penalty(claim)}"
+    return rf"{_worst(claim)} = {_norm('y-Xw', claim)} + {penalty(claim)}"
+
+
+def _worst(claim: Claim) -> str:
+    return rf"\underset{{Z:\,{SIZES[claim.budget]} \le \lambda}}{{\max}}\ {_norm('(X+Z)w-y', claim)}"
 
 
 def _norm(inside: str, claim: Claim) -> str:
@@ -53,7 +58,7 @@ def statements(proof: Proof) -> list[Statement]:
         Statement(
             "Split off the residual",
             rf"{shifted} \le {_norm('r', claim)} + \|Zw\|_2",
-            "The triangle inequality: a detour is never shorter."
+            "By the triangle inequality, the length of a sum is at most the sum of the lengths."
             if claim.power == 1
             else "The triangle inequality is about norms. A squared norm has a cross term.",
         ),
@@ -64,23 +69,25 @@ def statements(proof: Proof) -> list[Statement]:
         ),
         Statement("Use the budget", rf"{pushes} \le {penalty(claim)}", SPENDING[claim.budget]),
         Statement(
-            "Random Z obey the bound",
+            "Random Z",
             rf"{attacked} \le {bound}",
-            f"Lines 1 to 4 together, tried on {RANDOM_DRAWS} random Z that spend the whole budget.",
+            f"We try the bound from lines 1 to 4 on {RANDOM_DRAWS} random Z that use the whole budget.",
             ("the worst random Z", "the bound"),
             "a random Z",
+            experiment=True,
         ),
         Statement(
-            "So does an adversary",
+            "Gradient ascent",
             rf"{attacked} \le {bound}",
-            "Gradient ascent on Z from a random start. It knows the budget, but not the answer.",
+            "An adversary raises the error by gradient ascent from Z ≈ 0. It does not know the formula.",
             ("the adversary", "the bound"),
             "the adversary's Z",
+            experiment=True,
         ),
         Statement(
-            "The built Z is allowed",
+            "Build an allowed Z",
             rf"z_j = {'+' if claim.sign > 0 else '-'}\lambda\,{slope}\,u:\quad {SIZES[claim.budget]} \le \lambda",
-            "u is the unit vector along r, or any unit vector if r = 0.",
+            "Here u is the unit vector along r, or any unit vector if r = 0.",
             ("its size", "λ"),
             "the built Z",
         ),
@@ -89,14 +96,14 @@ def statements(proof: Proof) -> list[Statement]:
             f"{attacked} = {bound}",
             "Every column pushes along −r, so the lengths add up."
             if claim.sign < 0
-            else "With this sign every column pushes along +r, which cancels the miss.",
+            else "With this sign every column pushes along +r, which reduces the error at first.",
             ("the built Z", "the bound"),
             "the built Z",
         ),
         Statement(
             "The minima agree",
-            rf"\min_w \max_Z {attacked} = \min_w {bound}",
-            "The left side is played as a game, by gradient steps that never use the formula.",
+            rf"\underset{{w}}{{\min}}\ {_worst(claim)} = \underset{{w}}{{\min}}\ {bound}",
+            "This follows if both sides are equal for every w. We compute the left side without the formula.",
             ("the game", "the formula"),
             "the game's w",
         ),
@@ -108,10 +115,11 @@ def statements(proof: Proof) -> list[Statement]:
             "the solver's w",
         ),
         Statement(
-            "scikit-learn agrees",
+            "scikit-learn",
             r"w^* \text{ solves Lasso at }\alpha = \lambda\|r^*\|_2 / n",
-            "At this alpha the two problems have the same optimality conditions. Both answers are scored.",
+            "At this alpha the two problems have the same solution. We compare the objectives of both answers.",
             ("scikit-learn's w", "ours"),
             "scikit-learn's w",
+            experiment=True,
         ),
     ]
