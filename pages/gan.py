@@ -6,6 +6,7 @@ from robustlab.gan.digits import COMPONENTS, CONFIDENCE, CONTRAST
 from robustlab.gan.settings import CRITIC_CLIP, PLANE
 from robustlab.gan.training import JUDGED, Game
 from robustlab.lessons.gan import TOPIC, digits, race, rates, theorem, why
+from robustlab.lessons.gan.plane import GENERATED
 from robustlab.lessons.gan.style import LABELS
 from robustlab.stage import Controls, Lesson, View
 
@@ -22,19 +23,29 @@ def penalty(c: Controls) -> bool:
 
 
 def symmetric(c: Controls) -> str:
+    c.scope("p")
     return c.choice("f", "Symmetric f", SYMMETRIC, help="The transformation to compare with log.")
 
 
 def race_controls(c: Controls) -> race.Settings:
     data = c.choice("data", "Data", DATA, help="What the GANs must learn.")
     strokes = (
-        c.sketch("sketch", "Your data", default=SMILE, help="Dots and lines.") if data == "draw" else None
+        c.sketch("sketch", "Your data", default=SMILE, help="Draw dots and lines.")
+        if data == "draw"
+        else None
     )
     return race.Settings(
         data if strokes is None else strokes,
-        c.choice("f", "The standard GAN races", RIVALS, help="All start from the same weights."),
+        c.choice("f", "Compare the standard GAN with", RIVALS, help="All start from the same weights."),
         c.slider(
-            "p", "Flip probability p", 0, 0.45, step=0.05, default=0.3, help="How often a score is flipped."
+            "p",
+            "Flip probability p",
+            0,
+            0.45,
+            step=0.05,
+            default=0.3,
+            help="How often a score is flipped.",
+            slow=True,
         ),
         float(c.choice("clip", "Weight clipping", CLIPS, help="The discriminator's largest weight.")) or None,
         penalty(c),
@@ -44,18 +55,20 @@ def race_controls(c: Controls) -> race.Settings:
 
 def why_controls(c: Controls) -> why.Settings:
     f = symmetric(c)
-    return why.Settings(f, c.slider("skew", "Skew", 0, 1, step=0.05, default=0, help="Bends f towards log."))
+    return why.Settings(
+        f, c.slider("skew", "Skew", 0, 1, step=0.05, default=0, help="At 0, f is symmetric. At 1, it is log.")
+    )
 
 
 def rates_controls(c: Controls) -> rates.Settings:
-    return rates.Settings(
-        c.choice(
-            "against", "Against", {"clip": "Clipping", "p": "Flip probability"}, help="The horizontal axis."
-        ),
-        c.several(
-            "show", "Transforms", LABELS, default=rates.Settings.transforms, help="The curves to draw."
-        ),
+    options = {"clip": "Clipping", "p": "Flip probability"}
+    against = c.choice("against", "Against", options, help="The horizontal axis.")
+    if against == "p":
+        c.scope("p")
+    shown = c.several(
+        "show", "Transforms", LABELS, default=rates.Settings.transforms, help="The curves to draw."
     )
+    return rates.Settings(against, shown)
 
 
 def digits_controls(c: Controls) -> None:
@@ -70,17 +83,27 @@ RACE = View(
     race_controls,
     race.scene,
     idea=f"""
-    A generator learns only from what the discriminator tells it. Here an adversary flips each score on its
-    way to the generator, with probability $p$. The discriminator itself trains honestly, and most of the
-    feedback is still true. Yet the standard GAN runs away from the data, while a symmetric one barely notices.
+    A *generative adversarial network* (GAN) is a pair of networks. The *generator* turns random noise into
+    samples, which we call fakes. The *discriminator* gives each point a score $D$ from 0 (fake) to 1 (real).
+    The generator learns only from these scores. A *mode* is a separate cluster of the data, and a good
+    generator covers every mode.
 
-    Arrows show where some samples are told to go, with a share $p$ of them flipped. Longer means stronger.
-    Step through the start: on the standard GAN's worst fakes, the flipped arrows are the long ones.
+    Here an adversary flips each score to $1 - D$ on its way to the generator, with probability $p$. The
+    discriminator itself trains honestly, and most of the feedback is still true. Yet the standard GAN's samples
+    move far away from the data, and the picture zooms out to follow them. A *symmetric* GAN passes the scores
+    through another function $f$, with $f(a) = -f(1 - a)$, and it still learns the data.
+
+    Arrows show the direction in which some samples are told to move, and a share $p$ of them is flipped. A longer
+    arrow is a stronger push. In the first steps, the flipped arrows are the long ones on the standard GAN's
+    worst fakes.
 
     **We add one thing to the slides' method:** a penalty of {PLANE.penalty} · mean(logit²) on the
-    discriminator. Switch it off, and the sigmoid saturates: a symmetric $f$ then gives no feedback on poor
-    fakes, and tends to fail even at $p = 0$. Every GAN has the same networks, optimiser and random numbers.
-    The Wasserstein critic takes no penalty and is always clipped, at {CRITIC_CLIP} unless you choose.
+    discriminator, where the *logit* is its output before the sigmoid. Without the penalty, the scores get so close
+    to 0 and 1 that the sigmoid is flat (it *saturates*). A symmetric $f$ then gives no feedback on poor fakes, and
+    needs weight clipping even at $p = 0$. *Weight clipping* limits the size of the discriminator's weights.
+
+    Every GAN has the same networks, optimiser and random numbers. The Wasserstein GAN's discriminator, called
+    the *critic*, takes no penalty and is always clipped, at {CRITIC_CLIP} unless you choose another threshold.
     The non-saturating loss is a comparison that the theorem does not cover.
     """,
     maths=rf"""
@@ -98,9 +121,13 @@ RACE = View(
     | Wasserstein | The logit itself, so that a flip negates the critic |
     | Non-saturating | $\log a$, but the generator maximises $\log A(D)$ |
 
-    The slides name these transforms without defining them, so the formulas are ours. Scores come from
-    {JUDGED:,} samples. A mode is covered when over 16% of its fair share lie within 3 sd of it: 2% on the ring.
-    Moons and drawings are cut into up to 8 regions, which count as modes.
+    The slides name these transforms without defining them, so the formulas are ours. The counts come from
+    {JUDGED:,} samples. The picture shows the first {GENERATED}, and one more for any covered mode that they leave out.
+
+    A sample is *good* when it lies within 3 standard deviations (sd) of the data. A mode is *covered* when its
+    share of good samples is over 16% of its share of the data, which makes 2% of all samples on the ring.
+    Each quarter of a moon counts as a mode. Each separate piece of a drawing is a mode, and a long piece
+    must be covered in all of its parts.
     """,
     code=(reference.discriminator_step, reference.clip_weights, reference.generator_step, Game.step),
     stored="The first three functions are one step in plain torch. They do not run here: they are what our "
@@ -118,13 +145,13 @@ WHY = View(
     why_controls,
     why.scene,
     idea="""
-    A flipped score makes the generator follow the mirror image of $f$, backwards. If $f$ is its own mirror
-    image, a flipped push is exactly as strong as an honest one. The honest ones are in the majority, so the
-    average still points the right way.
+    When a score is flipped, the generator follows the mirror image of $f$, which is $-f(1 - a)$, in the wrong
+    direction. If $f$ is its own mirror image, a flipped push is exactly as strong as an honest one. Most pushes
+    are honest, so the average still points towards the real data.
 
-    With log, the honest push on an obvious fake is almost nothing, and the flipped push is at full strength.
-    A few lies then outweigh many truths. The fake gets worse, which makes the lies count for even more.
-    Clipping helps because it keeps $D$ near ½, out of the reversed region.
+    With log, the honest push on an obvious fake is very weak, and the flipped push is very strong. A few flipped
+    scores then outweigh many honest ones. The fake gets worse, which makes the imbalance even larger.
+    Clipping helps because it keeps $D$ near ½, outside the region where the feedback is reversed.
     """,
     maths=r"""
     With $D = \sigma(\ell)$, the generator is told on average to raise a fake's logit $\ell$ by
@@ -148,10 +175,10 @@ THEOREM = View(
     symmetric,
     theorem.scene,
     idea="""
-    Take the networks away. The data are a fair coin, and the generator is a coin that shows heads with
+    This view has no networks. The data are a fair coin, and the generator is a coin that shows heads with
     chance $q$. Against the best discriminator, its objective $J(q)$ can be written down, and it should be
-    lowest at $q = ½$. With log and any $p > 0$, a generator that never shows one side does infinitely better
-    than the truth. With a symmetric $f$ the curve only flattens.
+    lowest at $q = ½$. With log and any $p > 0$, a generator that never shows one side has $J = -\\infty$,
+    which is lower than the value at the truth. With a symmetric $f$ the curve only flattens.
 
     Training holds the discriminator fixed during each of the generator's steps, so it does not descend $J$.
     The race therefore has no threshold at $p = ¼$.
@@ -174,8 +201,8 @@ THEOREM = View(
     """,
     code=(gan.objective,),
     tries={
-        "One flip in a hundred already opens the trapdoors": "?view=theorem&p=0.01",
-        "The last dip, just below p = ¼": "?view=theorem&p=0.22",
+        "One flip in a hundred already makes J fall to −∞": "?view=theorem&p=0.01",
+        "Just below p = ¼, the truth is still a local minimum": "?view=theorem&p=0.22",
         "Where it breaks: near p = ½ even a symmetric J is almost flat": "?view=theorem&p=0.49",
     },
 )
@@ -186,18 +213,21 @@ RATES = View(
     rates_controls,
     rates.scene,
     idea="""
-    One race could be luck, so repeat it. As on the slides, the standard GAN fails without clipping, and the
-    symmetric ones succeed over a much wider range of thresholds.
+    One race could be luck, so we repeat it with ten seeds. The upper plot follows the slides' recipe, which has
+    no logit penalty. There the standard GAN needs strict clipping. The symmetric GANs succeed at somewhat looser
+    thresholds, but without clipping they fail too, even at $p = 0$, because the sigmoid saturates. So with our
+    networks and optimiser, the advantage is much smaller than on the slides.
 
-    Two things go beyond the slides' summary. Clipping helps only within a window: at the strictest thresholds
-    our small discriminator is too weak to see the modes, and every GAN fails. A generator that smears its
-    samples round the ring can still cover all 8 modes, so read the bars too. And symmetry does not
-    protect up to $p = ½$: the signal shrinks by $1 - 2p$ and the noise does not, so a fixed number of
-    steps runs out.
+    The lower plot adds our logit penalty. The standard GAN still needs clipping, and the symmetric GANs do not.
 
-    The Wasserstein critic is symmetric too, but here it loses the odd run even at $p = 0$. It has no penalty to
-    steady it, and one step for each of the generator's, where its authors give it five. The non-saturating
-    loss hides the theorem: it never runs away, though it drops modes as $p$ grows.
+    At the strictest thresholds our small discriminator is too weak to see the modes, and every GAN fails. A
+    generator that spreads its samples all round the ring can still cover all 8 modes, so read the bars too.
+    Symmetry also does not protect up to $p = ½$. The useful feedback shrinks by the factor $1 - 2p$ while the noise
+    stays, so a fixed number of steps is no longer enough.
+
+    The Wasserstein critic is symmetric too, and it takes no penalty in either plot. It fails in a few runs even at
+    $p = 0$. Here it takes one step for each of the generator's, where its authors give it five. The non-saturating
+    loss does not diverge, but it misses more modes as $p$ grows.
     """,
     maths=r"""
     A run succeeds when each of the 8 modes has over 2% of the samples within 3 sd of its centre. With $k$
@@ -211,6 +241,7 @@ RATES = View(
     stored="These runs are stored. `python -m robustlab.gan.store` made them with this code.",
     tries={
         "Add the other two GANs": "?view=rates&show=log,linear,wasserstein,nonsaturating",
+        "Where the slides' recipe shows an advantage for symmetry": "?view=rates&clip=0.3",
         "Where it breaks: p close to ½": "?view=rates&against=p&p=0.45",
     },
 )
@@ -221,12 +252,13 @@ MNIST = View(
     digits_controls,
     digits.scene,
     idea=f"""
-    The same loop and the same adversary, on digits. With honest feedback both GANs learn. With flips the
+    This is the same training with the same adversary, on pictures of digits. With honest feedback both
+    GANs learn. With flips the
     standard GAN collapses onto one saturated pattern, and the symmetric one goes on to draw digits.
 
     Besides the logit penalty, we add one thing here: the networks work on the {COMPONENTS} leading principal
     components of the pictures, which are turned back into pixels with {CONTRAST} times the contrast. That makes
-    training cheap, and the strokes soft. From Python you can use raw pixels, or pass `penalty=0`:
+    training faster, and the strokes less sharp. From Python you can use raw pixels, or pass `penalty=0`:
 
     ```python
     from robustlab import gan
@@ -239,13 +271,13 @@ MNIST = View(
     maths=rf"""
     A picture is *recognised* when the digit classifier of the attacks lesson gives one digit a probability
     over {CONFIDENCE}. A digit is *drawn* when over 1.6% of {JUDGED:,} samples are recognised as it.
-    The classifier has never seen junk and can be sure of it, so judge by the count of digits and by your eyes too.
+    The classifier can also be sure about a picture that is no digit at all, so look at the pictures too.
     """,
     code=(store.store_mnist, gan.mnist, gan.Digits.score),
     stored="These runs are stored. `python -m robustlab.gan.store mnist` made them with this code.",
     tries={
-        "Play it from the start": "?view=mnist&step=0",
-        "Where it breaks: the standard GAN is lost within a hundred steps": "?view=mnist&step=98",
+        "The end of training": "?view=mnist&step=50000",
+        "Where it breaks: the standard GAN diverges within a hundred steps": "?view=mnist&step=98",
     },
 )
 

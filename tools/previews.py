@@ -9,7 +9,7 @@ from robustlab.lessons import catalogue
 from robustlab.paths import SITE
 from tools import driving
 
-QUERIES = {"hashing": "?view=collide", "stableopt": "?view=drag", "lasso": "?view=path", "gan": "?view=race"}
+QUERIES = {"hashing": "?view=collide", "stableopt": "?view=drag", "lasso": "?view=path", "gan": "?step=3000"}
 NO_SMALL_PRINT = ".stage .legend, .stage .title, .stage .caption { display: none }"
 
 

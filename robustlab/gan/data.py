@@ -1,6 +1,6 @@
 """What the GANs learn in the plane, and how their samples are judged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import numpy as np
@@ -12,6 +12,8 @@ from robustlab.gan.network import Array
 SD = 0.1
 EXTENT = 3.0  # the data lie in the square ±EXTENT
 MAX_POINTS = 5000
+PIECE_GAP = 3 * SD  # points further apart than this belong to separate pieces of a drawing
+PART_RADIUS = 1.2  # a long piece is cut into parts that reach this far
 FAIR_SHARE = 0.16  # a mode is covered above this part of its share of the data: 2% of samples on the ring
 
 
@@ -22,6 +24,7 @@ class Score:
     counts: tuple[int, ...]  # good samples in each mode
     covered: int  # modes that have enough of them
     quality: float  # the share of all samples that are good
+    missed: tuple[int, ...] = field(default=(), compare=False)  # the modes, or their parts, with too few
 
     @property
     def success(self) -> bool:
@@ -32,7 +35,8 @@ class Score:
         """Score samples from their modes and whether each is good, given each mode's share of the data."""
         needed = FAIR_SHARE * np.asarray(shares) * len(good)
         counts = np.bincount(modes[good], minlength=len(needed))
-        return cls(tuple(counts.tolist()), int((counts > needed).sum()), float(good.mean()))
+        missed = tuple(np.flatnonzero(counts <= needed).tolist())
+        return cls(tuple(counts.tolist()), len(counts) - len(missed), float(good.mean()), missed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,17 @@ class Mixture:
 
     centres: NDArray[np.floating]
     modes: NDArray[np.intp]
+
+    @cached_property
+    def parts(self) -> NDArray[np.intp]:
+        """For each centre, its part. A long mode has several, since samples may cover only one end of it."""
+        parts, distance = self.modes.copy(), np.full(len(self.modes), np.inf)
+        while distance.max() > PART_RADIUS:
+            first = distance.argmax()
+            new = np.hypot(*(self.centres - self.centres[first]).T)
+            closer = (new < distance) & (self.modes == self.modes[first])
+            parts[closer], distance[closer] = parts.max() + 1, new[closer]
+        return np.unique(parts, return_inverse=True)[1]
 
     @cached_property
     def points(self) -> Array:
@@ -52,12 +67,19 @@ class Mixture:
         """The networks work on the points as they are."""
         return points
 
-    def score(self, samples: ArrayLike) -> Score:
-        """A sample is good when it lies within 3 SD of a centre."""
+    def locate(self, samples: ArrayLike) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """Each sample's nearest part, and whether the sample is good: within 3 SD of a centre."""
         x = np.nan_to_num(np.asarray(samples, float), nan=1e9).clip(-1e9, 1e9)
         nearest = ((self.centres**2).sum(1) - 2 * x @ self.centres.T).argmin(1)
-        good = np.hypot(*(x - self.centres[nearest]).T) < 3 * SD
-        return Score.tally(self.modes[nearest], good, np.bincount(self.modes) / len(self.modes))
+        return self.parts[nearest], np.hypot(*(x - self.centres[nearest]).T) < 3 * SD
+
+    def score(self, samples: ArrayLike) -> Score:
+        """A mode is covered when each of its parts has enough good samples."""
+        by_part = Score.tally(*self.locate(samples), np.bincount(self.parts) / len(self.parts))
+        owners = self.modes[np.unique(self.parts, return_index=True)[1]]
+        counts = np.bincount(owners, by_part.counts).astype(int).tolist()
+        covered = len(counts) - len({owners[part] for part in by_part.missed})
+        return Score(tuple(counts), covered, by_part.quality, by_part.missed)
 
 
 def _arc(angles: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -84,7 +106,9 @@ def moons() -> Mixture:
 
 
 def drawn(points: ArrayLike) -> Mixture:
-    """A Gaussian at each of your points. Up to 8 regions, spread as far apart as can be, count as modes."""
+    """A Gaussian at each of your points. Each separate piece that they form is a mode."""
+    from scipy.cluster.hierarchy import fclusterdata  # slow to import
+
     try:
         centres = np.array(points, float)
     except (TypeError, ValueError) as error:
@@ -93,10 +117,8 @@ def drawn(points: ArrayLike) -> Mixture:
         raise InputError(f"Give 1 to {MAX_POINTS:,} rows of (x, y), not an array of shape {centres.shape}.")
     if not (np.abs(centres) <= EXTENT).all():
         raise InputError(f"Every coordinate must be a number from −{EXTENT:g} to {EXTENT:g}. Rescale them.")
-    distances = [np.hypot(*(centres - centres[0]).T)]
-    while len(distances) < 8 and (gaps := np.min(distances, axis=0)).max() > 6 * SD:
-        distances.append(np.hypot(*(centres - centres[gaps.argmax()]).T))
-    return Mixture(centres, np.argmin(distances, axis=0))
+    pieces = fclusterdata(centres, PIECE_GAP, "distance") if len(centres) > 1 else np.ones(1)
+    return Mixture(centres, pieces.astype(np.intp) - 1)
 
 
 SHAPES = {"ring": ring, "grid": grid, "moons": moons}

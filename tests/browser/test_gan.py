@@ -13,13 +13,11 @@ def test_the_race_can_be_stopped_resumed_and_scrubbed(page, server):
     expect(stage).to_have_attribute("data-ready", "false")
     stage.get_by_role("button", name="Resume").click()
     driving.ready(page)
+    expect(sentence).to_contain_text("At step 0 ")
+    slider, standard = stage.locator("input[type=range]"), page.locator("[data-panel=log]")
+    slider.fill(slider.get_attribute("max"))
     expect(sentence).to_contain_text("At step 3,000 the standard GAN has diverged")
     expect(sentence).to_contain_text("Linear covers 8 of 8 modes")
-
-    # Samples that have flown off must not linger on the plot.
-    markers, slider = page.locator("[data-panel=log] .point"), stage.locator("input[type=range]")
+    expect(standard).to_contain_text("Zoomed out")
     slider.fill("0")
-    page.wait_for_function("document.querySelectorAll('[data-panel=log] .point').length >= 120")
-    slider.fill(slider.get_attribute("max"))
-    expect(markers).to_have_count(20)  # the marks at the edge
-    expect(page.locator("[data-panel=log] .js-line")).to_have_count(0)
+    expect(standard).not_to_contain_text("Zoomed out")

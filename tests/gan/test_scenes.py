@@ -1,10 +1,14 @@
+import re
+
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from robustlab import InputError, gan
 from robustlab.gan import store
 from robustlab.homework.exercises import ALL
 from robustlab.lessons.gan import digits, plane, race, rates, theorem, why
+from robustlab.stage import strokes
 from robustlab.stage.sweep import Sweep
 
 
@@ -16,8 +20,12 @@ def test_the_race_shows_real_training_and_counts_what_flies_off():
     scene = race.scene(race.Settings(seed=77))
     stop = race.STEPS.index(150)
     frame = next(batch for batch in scene.stream() if stop in batch.frames).frames[stop]
-    assert "the standard GAN has **diverged**, with 2,000 of 2,000 samples off the plot" in frame.sentence
-    assert len(frame.panels["log"]["generated"]["x"]) == 0 < len(frame.panels["log"]["outside"]["x"])
+    assert "the standard GAN has **diverged**: 2,000 of 2,000 samples" in frame.sentence
+    shown, gone = frame.panels["log"], next(gan.race("ring", [gan.Player("log", 0.3)], seed=77, at=[150]))[0]
+    zoom = int(re.search(r"out ([\d,]+) times", shown["notice"]["text"][1])[1].replace(",", ""))
+    drawn = np.column_stack([shown["generated"]["x"], shown["generated"]["y"]])
+    assert drawn == pytest.approx(gone.sample(plane.GENERATED) / zoom, abs=0.01) and np.abs(drawn).max() > 1
+    assert len(shown["trail"]["x"]) == stop + 1 and scene.axis.default == 0
     alone = next(gan.race("ring", [gan.Player("linear", 0.3)], seed=77, at=[150]))[0]
     assert frame.numbers["linear quality"] == alone.score().quality
 
@@ -26,8 +34,11 @@ def test_a_run_of_nans_still_draws():
     model = gan.train(steps=1, flip=0.3)
     model.generator.weights[:] = model.discriminator.weights[:] = np.nan
     sight = plane.Sight.of(model)
-    assert len(sight.update()["generated"]["x"]) == 0 and sight.thumbnail(model.data, "#000000")["image"]
-    assert race.Standing.of(model).caption == "**diverged**, 2,000 off"
+    assert (
+        len(sight.update(model.data)["generated"]["x"]) == 0
+        and sight.thumbnail(model.data, "#000000")["image"]
+    )
+    assert race.Standing.of(model).caption == "**diverged**"
 
 
 def test_honest_arrows_climb_the_discriminator_and_flipped_ones_descend_it():
@@ -39,10 +50,35 @@ def test_honest_arrows_climb_the_discriminator_and_flipped_ones_descend_it():
     assert ((rise < 0) == sight.flipped).all()
 
 
+FACE = "6g5l4r1wx0s3n5h6b6W4R1MyJtGoFiFdGXJSMNRKWHbFhFnGsIxL1P4U5a6f.WY.pY.Vngtqn"
+
+
+def test_a_face_without_its_eyes_covers_two_of_four_modes():
+    face = race.sketched(strokes.decode(FACE))
+    eyes = race.sketched(strokes.decode("WY.pY")).centres
+    score = face.score(face.points[cdist(face.points, eyes).min(axis=1) > 0.5])
+    assert (score.covered, len(score.counts)) == (2, 4)
+
+
+def test_each_mode_is_marked_as_missed_or_shows_a_sample():
+    face = race.sketched(strokes.decode(FACE))
+    for (model,) in gan.race(face, [gan.Player("linear", 0.3)], at=range(0, 600, 50)):
+        sight = plane.Sight.of(model)
+        marked = set(face.modes[cdist(sight.missed, face.centres).argmin(axis=1)])
+        reached = set(face.modes[cdist(face.centres, sight.points).min(axis=1) < 0.3])
+        assert model.score().covered == 4 - len(marked) and len(marked | reached) == 4
+
+
+def test_a_dense_scribble_keeps_its_separate_dot():
+    scribble = [(i % 2 * 0.7, i / 400) for i in range(400)]
+    assert race.sketched([scribble, [(1, 1)]]).modes.max() == 1
+
+
 def test_a_sketch_is_upright_and_evenly_spaced():
     centres = race.sketched([[(0, 0), (0.01, 0), (1, 0)], [(0.5, 1)]]).centres
-    assert centres[-1] == pytest.approx([0, -2.7]) and (centres[:-1, 1] == 2.7).all()
-    assert np.ptp(np.diff(centres[:-1, 0])) < 1e-9
+    line = centres[: -race.LIGHTEST]
+    assert centres[-1] == pytest.approx([0, -2.7]) and (line[:, 1] == 2.7).all()
+    assert np.ptp(np.diff(line[:, 0])) < 1e-9
     with pytest.raises(InputError, match="Draw"):
         race.sketched([])
 
@@ -68,8 +104,17 @@ def test_the_theorem_is_stated_and_drawn(p, verdict):
 
 def test_the_success_plot_is_the_stored_runs():
     scene = rates.scene(rates.Settings("p", ("log", "tanh")))
-    expected = [np.mean([run.success for run in store.outcomes("log", p, None)]) for p in store.FLIPS]
-    assert scene.panels["rate"].traces["log"]["y"] == pytest.approx(expected)
+    for name in store.RINGS:
+        expected = [
+            np.mean([run.success for run in store.outcomes("log", p, None, name)]) for p in store.FLIPS
+        ]
+        assert scene.panels[name].traces["log"]["y"] == pytest.approx(expected)
+    plain, ours = (
+        sum(run.success for run in store.outcomes("tanh", 0.3, None, name)) for name in rates.RECIPES
+    )
+    assert re.search(
+        rf"Tanh in \*\*{plain}\*\* under the slides'.* and \*\*{ours}\*\*", frame_at(scene, 0.3).sentence
+    )
     assert "always clipped" in frame_at(rates.scene(rates.Settings("clip", ("wasserstein",))), 0).sentence
 
 

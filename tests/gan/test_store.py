@@ -32,6 +32,12 @@ def test_the_standard_gan_needs_honesty_or_clipping():
 
 
 @pytest.mark.parametrize("name", gan.SYMMETRIC)
+def test_without_our_penalty_a_symmetric_gan_needs_clipping_but_less_of_it(name):
+    assert wins(name, 0, None, "slides") == wins(name, 0.3, None, "slides") == 0
+    assert all(wins(name, 0.3, clip, "slides") > wins("log", 0.3, clip, "slides") for clip in (0.3, 0.2))
+
+
+@pytest.mark.parametrize("name", gan.SYMMETRIC)
 def test_symmetric_gans_bear_the_flips(name):
     assert sum(run.success and run.quality >= 0.8 for run in store.outcomes(name, 0.3, None)) >= 9
 

@@ -97,6 +97,7 @@ def test_overflow_is_reported_as_divergence_and_spares_the_other_players():
 @pytest.mark.parametrize("shape", [ring, grid, moons])
 def test_real_data_scores_as_a_gaussian_should(shape):
     score = shape().score(shape().points)
+    assert shape().parts.max() == shape().modes.max()
     assert score.success and score.quality > 1 - np.exp(-4.5) - 0.003
 
 
@@ -109,8 +110,15 @@ def test_a_mode_needs_over_two_percent_of_the_samples():
 
 
 def test_drawn_clusters_become_modes():
-    assert gan.drawn([[0, 0], [0.1, 0], [2, 2], [2, 2.1], [-2, 1]]).modes.tolist() == [0, 0, 1, 1, 2]
+    modes = gan.drawn([[0, 0], [0.1, 0], [2, 2], [2, 2.1], [-2, 1]]).modes
+    assert modes[0] == modes[1] and modes[2] == modes[3] and len(set(modes)) == 3
     assert gan.train([[1, 1]], steps=300).sample(200).mean(0) == pytest.approx([1, 1], abs=0.15)
+
+
+def test_a_long_piece_is_one_mode_and_half_of_it_does_not_cover_it():
+    line = gan.drawn(np.column_stack([np.linspace(-3, 3, 61), np.zeros(61)]))
+    assert line.score(line.points).counts[1:] == () and line.score(line.points).success
+    assert line.score(line.points[line.points[:, 0] < 0]).covered == 0
 
 
 def test_digits_survive_their_components_and_a_student_can_train_on_them():

@@ -3,13 +3,13 @@
 import numpy as np
 
 from robustlab.gan import store
-from robustlab.gan.digits import COMPONENTS, CONFIDENCE
+from robustlab.gan.digits import CONFIDENCE
 from robustlab.lessons.gan.style import LABELS, cursor, family_colour, history, history_plot
 from robustlab.stage import Axis, Frame, Picture, Scene, images, plots, singly
 from robustlab.stage.panels import Panel
 from robustlab.stage.text import percent
 
-COLUMNS = 10
+COLUMNS = 8
 
 
 def scene(_: None = None) -> Scene:
@@ -28,9 +28,10 @@ def scene(_: None = None) -> Scene:
             numbers |= {f"{key} covered": covered, f"{key} quality": quality, f"{key} diverged": lost}
             numbers |= {f"{key} digit {d}": int(count) for d, count in enumerate(runs["counts"][stop, k])}
             if flip:
+                drawn = f"**{covered} of 10** digits, and {percent(quality)} of its samples are recognised"
                 who = "the standard GAN" if name == "log" else LABELS[name]
-                said.append(f"{who} has **diverged**" if lost else f"{who} draws {verdict}")
-        return Frame(shown, f"At step {steps[stop]:,} with p = {store.FLIP}, {'; '.join(said)}.", numbers)
+                said.append(f"{who} has **diverged**" if lost else f"{who} draws {drawn}")
+        return Frame(shown, f"At step {steps[stop]:,} with p = {store.FLIP}, {'. '.join(said)}.", numbers)
 
     panels: dict[str, Panel] = {}
     lines = {}
@@ -40,12 +41,13 @@ def scene(_: None = None) -> Scene:
         lines[key] = plots.line(colour, f"{name}, p = {flip:g}", dash="solid" if flip else "dot")
     panels["history"] = history_plot(lines, 10, steps, ("digits drawn", "recognised"))
     return Scene(
-        Axis.over("step", "step", steps, start=steps[-1], text="{:,.0f}".format),
+        Axis.over("step", "step", steps, start=0, text="{:,.0f}".format),
         panels,
         frames=singly(frame),
         overview=lambda numbers: {"history": history(keys, steps, numbers)},
-        grid=[" ".join([*row, "history"]) for row in (keys[:2], keys[2:])],
+        grid=[" ".join([*row, "history"]) for row in (keys[:2], "..", keys[2:])],
+        rows=(1, 0.1, 1),  # The empty row parts the captions from the next titles.
         columns=(1, 1, 0.8),
-        note=f"Stored runs from one seed, on {COMPONENTS} principal components and with our logit penalty; samples are "
-        f"not picked. Recognised: our classifier is over {CONFIDENCE:.0%} sure. A diverged run scores 0.",
+        note=f"These are stored runs from one seed, with our logit penalty. The samples are not picked. A sample is "
+        f"recognised when our classifier is over {CONFIDENCE:.0%} sure of it. A diverged run scores 0.",
     )

@@ -24,6 +24,7 @@ STEPS = (
     *range(200, 500, 25),
     *range(500, PLANE.steps + 1, 100),
 )
+LIGHTEST = 8  # the fewest Gaussians in a stroke, so that a dot is not lost beside a long line
 Strokes = Sequence[Sequence[tuple[float, float]]]
 
 
@@ -53,17 +54,15 @@ class Standing:
     @property
     def words(self) -> str:
         if self.diverged:
-            return f"has **diverged**, with {self.outside:,} of {JUDGED:,} samples off the plot"
+            return f"has **diverged**: {self.outside:,} of {JUDGED:,} samples are far from the data"
         modes = f"covers **{self.score.covered} of {len(self.score.counts)}** modes"
-        away = f" and {self.outside:,} off the plot" if self.outside else ""
-        return f"{modes}, with {percent(self.score.quality)} good samples{away}"
+        away = f" ({self.outside:,} of {JUDGED:,} are far from the data)" if self.outside else ""
+        return f"{modes}, and {percent(self.score.quality)} of its samples are good{away}"
 
     @property
     def caption(self) -> str:
-        if self.diverged:
-            return f"**diverged**, {self.outside:,} off"
-        away = f", {self.outside:,} off" if self.outside else ""
-        return f"**{self.score.covered}/{len(self.score.counts)}**, {percent(self.score.quality)}{away}"
+        modes = f"**{self.score.covered} of {len(self.score.counts)}**"
+        return "**diverged**" if self.diverged else f"{modes}, {percent(self.score.quality)} good"
 
 
 def sketched(strokes: Strokes) -> gan.Mixture:
@@ -74,10 +73,12 @@ def sketched(strokes: Strokes) -> gan.Mixture:
     for stroke in strokes:
         corners = (np.array(stroke) - 0.5) * [5.4, -5.4]
         along = np.cumsum([0, *(np.hypot(*(b - a)) for a, b in pairwise(corners))])
-        marks = np.linspace(0, along[-1], 1 + int(along[-1] / SD))
+        marks = np.linspace(0, along[-1], max(LIGHTEST, 1 + int(along[-1] / SD)))
         centres.append(np.column_stack([np.interp(marks, along, values) for values in corners.T]))
     points = np.vstack(centres)
-    return gan.drawn(points[:: 1 + len(points) // 1000])
+    if len(points) > 1000:  # Keep one point in each small cell, so that no piece is lost.
+        points = points[np.unique(np.round(points / SD), axis=0, return_index=True)[1]]
+    return gan.drawn(points)
 
 
 def _sentence(step: int, standings: dict[str, Standing]) -> str:
@@ -96,15 +97,12 @@ def scene(settings: Settings) -> Scene:
     players = [gan.Player(name, settings.flip, settings.clip) for name in names]
     penalty, modes = PLANE.penalty * settings.penalty, int(data.modes.max()) + 1
 
-    def frame(models: list[gan.Gan]) -> Frame:
+    def frame(models: list[gan.Gan], sights: list[plane.Sight]) -> Frame:
         step, standings = models[0].step, dict(zip(names, map(Standing.of, models), strict=True))
         shown, numbers = {"history": cursor(step, modes)}, dict[str, object]()
-        for (name, standing), sight in zip(standings.items(), map(plane.Sight.of, models), strict=True):
+        for (name, standing), sight in zip(standings.items(), sights, strict=True):
             if duel:
-                shown[name] = sight.update()
-                if standing.diverged:
-                    words = f"<b>diverged</b><br>{standing.outside:,} samples<br>off the plot"
-                    shown[name]["notice"] = {"x": [0], "y": [0], "text": [words]}
+                shown[name] = sight.update(data)
             else:
                 shown[name] = sight.thumbnail(data, family_colour(name)) | {"caption": standing.caption}
             numbers[f"{name} covered"], numbers[f"{name} quality"] = (
@@ -115,9 +113,10 @@ def scene(settings: Settings) -> Scene:
         return Frame(shown, _sentence(step, standings), numbers)
 
     def stream() -> Iterator[Batch]:
-        frames = {}
+        frames, trails = {}, [np.empty((0, 2))] * len(names)
         for stop, models in enumerate(gan.race(data, players, at=STEPS, seed=settings.seed, penalty=penalty)):
-            frames[stop] = frame(models)
+            sights = list(map(plane.Sight.of, models, trails))
+            frames[stop], trails = frame(models, sights), [sight.trail for sight in sights]
             # Sending a frame costs more than a few steps of training, so close stops travel together.
             if len(frames) == 4 or STEPS[stop] % 100 == 0:
                 yield Batch(frames, f"Training: step {STEPS[stop]:,}")
@@ -136,19 +135,16 @@ def scene(settings: Settings) -> Scene:
     panels["history"] = history_plot(lines, modes, STEPS, ("modes covered", "good samples"))
 
     added = f"Our logit penalty of {penalty:g} is on" if penalty else "Our logit penalty is off"
-    key = (
-        "Good: within 3 sd of the data."
-        if duel
-        else "Captions: modes, samples within 3 sd, samples off the plot."
-    )
-    critic = "".join(f" Wasserstein: no penalty, {clipping(p.clip)}." for p in players if p.transform.critic)
+    key = "Arrows show the feedback." if duel else "Captions count modes, and rings mark missed ones."
+    critic = "".join(f" Wasserstein has {clipping(p.clip)}." for p in players if p.transform.critic)
     return Scene(
-        Axis.over("step", "step", STEPS, start=STEPS[-1], text="{:,.0f}".format),
+        Axis.over("step", "step", STEPS, start=0, text="{:,.0f}".format),
         panels,
         stream=stream,
-        follow=True,
         overview=lambda numbers: {"history": history(names, STEPS, numbers)},
-        grid=[" ".join([*row, "history"]) for row in ([names] if duel else [names[:4], names[4:]])],
+        grid=[" ".join([*row, "history"]) for row in ([names] if duel else [names[:4], "....", names[4:]])],
+        rows=() if duel else (1, 0.1, 1),  # The empty row parts the captions from the next titles.
         columns=(1, 1, 0.8) if duel else (1, 1, 1, 1, 1.9),
-        note=f"Ground: blue where D says real, grey for fake. {key} {added}.{critic}",
+        note="The background is blue where D says real. A good sample lies within 3 sd of the data. "
+        f"{key} {added}.{critic}",
     )

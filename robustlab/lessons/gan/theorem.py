@@ -52,7 +52,7 @@ def scene(transform: str) -> Scene:
                 for key, J in (("log", log), ("symmetric", symmetric))
             },
             f"At p = {p:.2f}, with log, {said}. With {LABELS[transform]}, J is {number(symmetric[0] / top, 2)} "
-            f"times what it was, and its minimum is at **q = {Q[symmetric.argmin(), 0]:g}**.",
+            f"times its value without flips, and its minimum is at **q = {Q[symmetric.argmin(), 0]:g}**.",
             {
                 f"{name} J at q = {q}": float(gan.objective(name, p, [0.5, 0.5], [q, 1 - q]))
                 for name in ("log", transform)
@@ -67,5 +67,5 @@ def scene(transform: str) -> Scene:
             "symmetric": _plot(transform, palette.ROBUST, -0.08 * top, 1.08 * top),
         },
         frames=singly(lambda stop: frame(FLIPS.values[stop])),
-        note="No networks and no training: the discriminator is the best possible one for each q.",
+        note="There are no networks and no training here. The discriminator is the best possible one for each q.",
     )

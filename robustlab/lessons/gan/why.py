@@ -64,7 +64,7 @@ def scene(settings: Settings) -> Scene:
         return Frame(
             {"feedback": shown},
             f"At p = {p:.2f} the standard GAN's feedback {said['log']}"
-            + (": the worst fakes are told to get worse. " if below["log"] else ". ")
+            + (", so the worst fakes are pushed away from the data. " if below["log"] else ". ")
             + f"With {chosen.label} it {said['chosen']}.",
             {"log reverses below": below["log"], "chosen f reverses below": below["chosen"]},
         )
@@ -73,7 +73,7 @@ def scene(settings: Settings) -> Scene:
         FLIPS,
         {
             "shape": plots.plot(
-                "f, and its mirror −f(1 − a) dotted",
+                "f(a), and −f(1 − a) dotted",
                 plots.axis("score a", 0, 1),
                 plots.axis("", -1.5, 1.5),
                 shapes,
