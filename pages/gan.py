@@ -28,6 +28,7 @@ def symmetric(c: Controls) -> str:
 
 
 def race_controls(c: Controls) -> race.Settings:
+    c.heavy = True
     data = c.choice("data", "Data", DATA, help="What the GANs must learn.")
     strokes = (
         c.sketch("sketch", "Your data", default=SMILE, help="Draw dots and lines.")

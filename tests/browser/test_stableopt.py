@@ -8,9 +8,9 @@ SHAPES = """() => [...document.querySelectorAll(".scatterlayer path")]
 
 
 def test_stepping_through_a_round_and_revealing_the_function(visit):
-    page = visit("stableopt?truth=0&step=3.1")
+    page = visit("stableopt?view=steps&truth=0&step=3.1")
     sentence, legend = page.locator(".stage .sentence"), page.locator("[data-panel=robust] .legend")
-    for line, words in enumerate(["Optimism", "Pessimism", "It observes"], start=2):
+    for line, words in enumerate(["Optimism", "Pessimism", "StableOpt observes"], start=2):
         page.get_by_role("button", name="Step forward").click()
         expect(page.locator(".stage .step.current .words")).to_have_text(str(line))
         expect(sentence).to_contain_text(words)
@@ -24,6 +24,16 @@ def test_stepping_through_a_round_and_revealing_the_function(visit):
     page.get_by_text("Show the true function").click()
     expect(legend).to_contain_text("true f")
     expect(sentence).to_contain_text("regret")
+
+
+def test_a_typed_x_is_queried_with_either_decimal_mark(visit):
+    page = visit("stableopt?view=play")
+    for typed, read in ("4.5", "4.50"), ("6,5", "6.50"):
+        box = page.get_by_role("textbox", name="Or type x")
+        box.fill(typed)
+        box.press("Enter")
+        expect(page.locator(".stage .sentence")).to_contain_text(f"At x = {read} you observed")
+        expect(box).to_have_value("")
 
 
 def test_a_student_plays_a_game_by_clicking(visit):

@@ -11,6 +11,7 @@ from robustlab import stableopt
 from robustlab.lessons import catalogue
 from robustlab.lessons.stableopt.settings import fixed
 from robustlab.stage import Controls
+from robustlab.stage.memory import Memory
 from robustlab.stage.sweep import Sweep
 
 
@@ -34,7 +35,7 @@ def test_the_phases_draw_the_decision_that_the_algorithm_made():
     bounds, choose, perturb, observe = (
         frame("steps", 7 + line / 10).panels["robust"] for line in (1, 2, 3, 4)
     )
-    assert set(bounds) == {"band", "mean", "seen"} and "query" not in choose
+    assert "chosen" not in bounds and "query" not in choose
     assert choose["chosen"]["x"] == pytest.approx([x[run.candidates[-1]]])
     assert choose["chosen"]["y"] == choose["worst"]["y"].max()
     assert perturb["query"]["x"] == pytest.approx([x[run.queries[-1]]])
@@ -54,6 +55,49 @@ def test_each_phase_highlights_its_line_and_a_hidden_truth_stays_hidden(link):
         traces = {name for panel in sweep.scene.panels.values() for name in getattr(panel, "traces", ())}
         assert (b"regret" in sweep.news(), bool(traces & {"f", "g", "optimum"})) == (truth, truth)
         assert truth or not sweep.scene.constant
+
+
+@pytest.mark.parametrize("view", ["search", "steps", "plane", "variations"])
+def test_a_story_opens_at_its_start(view):
+    assert scene(view).axis.default == 0
+
+
+@pytest.mark.parametrize(
+    ("view", "link"),
+    [("search", {}), ("steps", {}), ("variations", {}), ("variations", {"variation": "estimate"})],
+)
+def test_every_x_that_a_sentence_names_is_marked(view, link):
+    made, named = scene(view, rounds=6, **link), 0
+    for shown in made.frames(range(len(made.axis.values))):
+        traces = [
+            trace for panel in shown.panels.values() for trace in panel.values() if isinstance(trace, dict)
+        ]
+        marked = {fixed(trace["x"][0]) for trace in traces if len(trace["x"]) == 1}
+        places = set(re.findall(r"x = (\d+\.\d\d)", shown.sentence))
+        assert places <= marked, shown.sentence
+        named += len(places)
+    assert named >= 12
+
+
+def test_the_introduction_draws_functions_through_the_observations_and_then_runs_gp_ucb():
+    shown = frame("search", 1, noise=0).panels["belief"]
+    for x, y in zip(shown["seen"]["x"], shown["seen"]["y"], strict=True):
+        assert shown["draws"]["y"][shown["draws"]["x"] == x] == pytest.approx([y] * 4, abs=1e-3)
+    run = stableopt.optimize(stableopt.curve(), "gp-ucb", 20)
+    last = frame("search", 41).panels["belief"]
+    assert last["mean"]["y"] == pytest.approx(run.belief.mean, abs=1e-6)
+    assert last["best"]["x"] == pytest.approx([2.5], abs=0.11)
+    assert abs(frame("search", 41, beta=0).panels["belief"]["best"]["x"][0] - 2.5) > 1
+
+
+def test_eps_follows_between_views_only_on_the_same_domain():
+    memory = Memory("drag")
+    controls = Controls(memory)
+    catalogue.lesson("stableopt").view("drag").controls(controls)
+    controls.set("eps", "1.5")
+    for view, eps in {"steps": 1.5, "play": 1.5, "plane": 0.5, "regret": 0.5}.items():
+        memory.view = view
+        assert catalogue.lesson("stableopt").view(view).controls(Controls(memory)).eps == eps
 
 
 def test_dragging_eps_moves_the_optimum_in_one_jump_where_the_sentence_says():
@@ -95,7 +139,7 @@ def test_the_regret_view_fills_in_seed_by_seed_and_ends_on_the_means():
 def test_the_game_gives_nothing_away_until_a_point_is_named():
     made = scene("play", budget=2, clicks=clicks(1, 5))
     assert not {"f", "g"} & {*made.panels["you"].traces, *made.panels["rival"].traces}
-    assert "name your point" in made.frames([0])[0].sentence
+    assert "name your point" in made.frames([0])[0].prompt
 
 
 def test_copying_stableopts_moves_draws_with_it_and_later_clicks_do_not_count():
@@ -104,8 +148,9 @@ def test_copying_stableopts_moves_draws_with_it_and_later_clicks_do_not_count():
     moves = *x[run.queries], x[run.reported[-1]], x[problem.optimum]
     shown = frame("play", 4, seed=5, budget=6, clicks=clicks(*moves))
     assert shown.numbers == {"your regret": run.regret[-1], "StableOpt regret": run.regret[-1]}
+    assert shown.panels["you"]["optimum"]["x"] == pytest.approx([x[problem.optimum]])
     np.testing.assert_array_equal(shown.panels["you"]["mean"]["y"], shown.panels["rival"]["mean"]["y"])
-    assert re.search(rf"ε-regret {fixed(run.regret[-1])}.*A draw", shown.sentence)
+    assert re.search(rf"ε-regret {fixed(run.regret[-1])}.*It is a draw", shown.sentence)
 
 
 @pytest.mark.parametrize(("named", "verdict"), [(7, "You win"), (0, "StableOpt wins")])

@@ -18,44 +18,42 @@ CURVES = {
 SURFACES = {"polynomial": "The paper's polynomial", "two-hills": "Two hills"} | DRAW
 
 
+def _domain(c: Controls, name: str) -> None:
+    """These values follow between views only on the same domain, where they have the same units."""
+    for key in "function", "eps", "length", "noise", "rounds":
+        c.scope(key, name)
+
+
 def _function(c: Controls, options: dict[str, str], default: str | None = None) -> str:
-    return c.choice(
-        "function",
-        "Test function",
-        options,
-        default=default,
-        help="A draw depends on the kernel and the seed.",
-    )
+    help = "A draw from the Gaussian process (GP) depends on the kernel and the seed."
+    return c.choice("function", "Test function", options, default=default, help=help)
+
+
+# A heavy view runs every method on many seeds, so its sliders act on release.
 
 
 def _eps(c: Controls, default: float) -> float:
     stops = [*(step / 20 for step in range(41)), 2.5, 3, 5, 12]
-    return c.scale("eps", "ε", stops, default=default, help="How far the adversary may move you.")
+    return c.scale("eps", "ε", stops, default=default, help="How far the adversary may move x.", slow=c.heavy)
 
 
 def _beta(c: Controls) -> float:
-    return c.slider(
-        "beta", "β", 0, 16, step=0.25, default=4, help="The bounds are μ ± √β σ. More explores more."
-    )
+    help = "The bounds are μ ± √β σ. A larger β explores more."
+    return c.slider("beta", "β", 0, 16, step=0.25, default=4, help=help, slow=c.heavy)
 
 
 def _noise(c: Controls) -> float:
-    stops = 0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 3
-    return c.scale("noise", "Noise", stops, default=0.1, help="The standard deviation of an observation.")
+    stops, help = (0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 3), "The standard deviation of an observation."
+    return c.scale("noise", "Noise", stops, default=0.1, help=help, slow=c.heavy)
 
 
 def _kernel(c: Controls, usual: Kernel) -> Kernel:
     name = c.choice(
         "kernel", "Kernel", {"rbf": "RBF", "matern": "Matérn"}, help="Matérn (5/2) expects a rougher f."
     )
+    help = "The distance over which values of f are expected to be similar."
     length = c.slider(
-        "length",
-        "Length scale",
-        0.1,
-        4,
-        step=0.05,
-        default=usual.length_scale,
-        help="How far an observation informs.",
+        "length", "Length scale", 0.1, 4, step=0.05, default=usual.length_scale, help=help, slow=c.heavy
     )
     return replace(usual, name=name, length_scale=length)
 
@@ -65,25 +63,32 @@ def _seed(c: Controls) -> int:
 
 
 def _truth(c: Controls) -> bool:
-    return c.toggle(
-        "truth", "Show the true function", default=True, help="Off, you see only what the optimiser sees."
-    )
+    help = "Switch this off to see only what the optimiser sees."
+    return c.toggle("truth", "Show the true function", default=True, help=help)
 
 
 def _run(c: Controls, settings: Settings, most_rounds: int) -> Settings:
     """The settings of the optimiser, whose defaults are those in `settings`."""
-    rounds = c.integer("rounds", "Rounds", 1, most_rounds, default=settings.rounds, help="One query in each.")
+    help = "Each round makes one query."
+    rounds = c.integer("rounds", "Rounds", 1, most_rounds, default=settings.rounds, help=help, slow=c.heavy)
     beta, noise = _beta(c), _noise(c)
     with c.more():
         kernel, seed = _kernel(c, settings.kernel), _seed(c)
     return replace(settings, rounds=rounds, beta=beta, noise=noise, kernel=kernel, seed=seed)
 
 
+def search(c: Controls) -> Settings:
+    _domain(c, "line")
+    return _run(c, Settings(_function(c, CURVES), truth=_truth(c), eps=0), 60)
+
+
 def steps(c: Controls) -> Settings:
+    _domain(c, "line")
     return _run(c, Settings(_function(c, CURVES), truth=_truth(c), eps=_eps(c, 0.8)), 60)
 
 
 def worst_case(c: Controls) -> Settings:
+    _domain(c, "line")
     function = _function(c, CURVES)
     if function != "draw":
         return Settings(function)
@@ -91,24 +96,25 @@ def worst_case(c: Controls) -> Settings:
 
 
 def _on_the_plane(c: Controls) -> Settings:
+    _domain(c, "plane")
     return Settings(_function(c, SURFACES), _eps(c, 0.5), PLANE_KERNEL, rounds=100)
 
 
 def plane(c: Controls) -> Settings:
-    method = c.choice("method", "Method", METHODS, help="The regret view's maths gives each one's rules.")
+    method = c.choice("method", "Method", METHODS, help="The maths of the regret view defines each method.")
     return _run(c, replace(_on_the_plane(c), method=method), 200)
 
 
 def regret(c: Controls) -> Settings:
+    c.heavy = True
     settings = _on_the_plane(c)
-    seeds = c.integer(
-        "seeds", "Seeds", 20, 100, default=20, help="How many runs of each method, from the seed up."
-    )
+    seeds = c.integer("seeds", "Seeds", 20, 100, default=20, help="How often each method is run.", slow=True)
     return _run(c, replace(settings, seeds=seeds), 200)
 
 
 def variations(c: Controls) -> Settings:
     variation = c.choice("variation", "Variation", VARIATIONS, help="What the minimum is taken over.")
+    _domain(c, "fields" if variation == "groups" else "robot")
     settings = Settings(variation, truth=_truth(c))
     if variation != "groups":
         settings = replace(settings, kernel=ROBOT_KERNEL, rounds=30)
@@ -124,9 +130,12 @@ def variations(c: Controls) -> Settings:
 
 
 def game(c: Controls) -> Settings:
+    for key in "function", "seed":  # A function that was on show in another view would not be hidden.
+        c.scope(key, "game")
+    _domain(c, "line")
     function, seed, eps = _function(c, CURVES, "draw"), _seed(c), _eps(c, 0.8)
     budget = c.integer(
-        "budget", "Budget", 1, 30, default=10, help="Queries for you, and as many for StableOpt."
+        "budget", "Budget", 1, 30, default=10, help="You and StableOpt each get this many queries."
     )
     with c.more():
         settings = Settings(function, eps, _kernel(c, LINE_KERNEL), _noise(c), rounds=budget, seed=seed)

@@ -128,14 +128,20 @@ def map_plot(
     return plots.plot(title, x, y, traces, **layout)
 
 
+def ring(name: str = "", **more: Any) -> Trace:
+    """An open circle, inside which another marker stays visible."""
+    style = {"color": palette.INK, "size": 26, "symbol": "circle-open", "line": {"width": 2.5}}
+    return plots.points(palette.INK, name, marker=style, cliponaxis=False, **more)
+
+
 def placed(problem: Problem, points: ArrayLike) -> Shown:
     """Domain points of a map, by index."""
     return xy(*problem.points[np.asarray(points)].T)
 
 
 def shares(values: Floats, span: Span) -> np.ndarray:
-    """Where values lie in a span, from 0 to 1, in little enough memory to keep for every round."""
-    return np.clip((values - span[0]) / (span[1] - span[0]), 0, 1).astype(np.float16)
+    """Where values lie in a span, from 0 to 1."""
+    return np.clip((values - span[0]) / (span[1] - span[0]), 0, 1)
 
 
 def relief(problem: Problem, share: np.ndarray, colour: str = BLUE, size: int = 200) -> str:

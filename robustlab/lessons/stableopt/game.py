@@ -34,6 +34,7 @@ def scene(settings: Settings) -> Scene:
         return {
             "ball": drawing.neighbourhood(problem, candidate, span),
             "named": xy(x[candidate], problem.g[candidate]),
+            "optimum": xy(x[problem.optimum], problem.g.max()),
         }
 
     def playing(beta: float) -> Frame:
@@ -49,22 +50,23 @@ def scene(settings: Settings) -> Scene:
         rival = drawing.posterior(problem, replace(start, beta=beta), drawn.starts, drawn.start_y)
         return Frame(
             {"you": yours, "rival": rival},
-            f"{said} {ask if left else 'Your budget is spent. **Click once more to name your point.**'}",
+            said,
+            prompt=ask if left else "Your budget is spent. **Click once more to name your point.**",
         )
 
     def finished(beta: float) -> Frame:
         rival = Player.of(replace(settings, beta=beta), problem, "stableopt")
         last, regret = rival.rounds[-1], problem.regret(picks[-1])
         gap = round(last.regret, 2) - round(regret, 2)
-        verdict = "You win." if gap > 0 else "StableOpt wins." if gap < 0 else "A draw."
+        verdict = "You win." if gap > 0 else "StableOpt wins." if gap < 0 else "It is a draw."
         return Frame(
             {
                 "you": drawing.posterior(problem, replace(gp.belief, beta=beta), *seen) | named(picks[-1]),
                 "rival": drawing.posterior(problem, last.after, *rival.seen.after(budget))
                 | named(last.reported),
             },
-            f"You named x = {fixed(x[picks[-1]])}, with **ε-regret {fixed(regret)}**. With the same "
-            f"budget StableOpt named x = {fixed(x[last.reported])}, with **{fixed(last.regret)}**. The robust "
+            f"You named x = {fixed(x[picks[-1]])}, with **ε-regret {fixed(regret)}**. "
+            f"StableOpt named x = {fixed(x[last.reported])}, with regret **{fixed(last.regret)}**. The robust "
             f"optimum is x = {fixed(x[problem.optimum])}. **{verdict}**",
             {"your regret": regret, "StableOpt regret": last.regret},
         )
@@ -73,6 +75,7 @@ def scene(settings: Settings) -> Scene:
     rivals = {"ball": drawing.strip(palette.ADVERSARIAL), "named": marker(palette.ROBUST, "", "star", 20)}
     if over:
         yours["g"] = plots.line(palette.ROBUST, "true worst case g", x, problem.g, width=4)
+        yours["optimum"], rivals["optimum"] = drawing.ring("robust optimum"), drawing.ring()
         yours["named"] = marker(palette.GOLD, "your point", "star", 24)
     else:
         yours["worst"] = plots.line(palette.ROBUST, "worst-case ucb", dash="dot")

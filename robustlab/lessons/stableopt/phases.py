@@ -19,9 +19,9 @@ class Phase(IntEnum):
 
 
 def axis(rounds: int) -> Axis:
-    """Stop 3.2 is line 2 of round 3. It opens part-way, with every mark of a decision on show."""
+    """Stop 3.2 is line 2 of round 3."""
     stops = [round(t + (phase + 1) / 10, 1) for t in range(1, rounds + 1) for phase in Phase]
-    return Axis.over("step", "round", stops, start=min(rounds, 12) + 0.3)
+    return Axis.over("step", "round", stops, start=stops[0])
 
 
 def locate(stop: int) -> tuple[int, Phase]:
@@ -53,23 +53,23 @@ class Story:
         before, places = step.before, self.problem.neighbourhoods
         worst = places.worst(before.ucb)
         if phase == Phase.BOUNDS:
-            tempting = int(places.owners[before.ucb.argmax()])
+            top = int(places.owners[before.ucb.argmax()])
             return (
-                f"After {seen} observations, f probably lies between lcb and ucb. The highest ucb, "
-                f"**{fixed(before.ucb.max())}**, belongs to {self.candidate(tempting)}, and the lowest ucb "
-                f"{self.within} is **{fixed(worst[tempting])}**."
+                f"After {seen} observations, f probably lies between lcb and ucb. The highest ucb is "
+                f"**{fixed(before.ucb.max())}**, at {self.candidate(top)}. The lowest ucb {self.within} is "
+                f"**{fixed(worst[top])}**, which we call its worst-case ucb."
             )
         if phase == Phase.CHOOSE:
             return (
-                f"Optimism: StableOpt chooses **{self.candidate(step.candidate)}**, because the lowest ucb "
-                f"{self.within}, {fixed(worst[step.candidate])}, is as high as any. GP-UCB takes its own "
-                f"highest ucb, and so {self.candidate(plain.candidate)}."
+                f"Optimism: StableOpt chooses **{self.candidate(step.candidate)}**, where the worst-case ucb is "
+                f"highest ({fixed(worst[step.candidate])}). GP-UCB, which has its own observations, finds its "
+                f"highest ucb at {self.candidate(plain.candidate)}."
             )
         if phase == Phase.PERTURB:
             return (
-                f"Pessimism: having chosen {self.candidate(step.candidate)}, StableOpt queries "
-                f"**{self.perturbation(step)}**, where the lcb {self.within} is lowest: "
-                f"{fixed(before.lcb[step.query])}. GP-UCB simply queries its highest ucb, at "
+                f"Pessimism: for {self.candidate(step.candidate)}, StableOpt queries "
+                f"**{self.perturbation(step)}**, where the lcb {self.within} is lowest "
+                f"({fixed(before.lcb[step.query])}). GP-UCB queries its highest ucb, at "
                 f"{self.candidate(plain.candidate)}."
             )
         ours, theirs = (
@@ -77,8 +77,8 @@ class Story:
             for each in (step, plain)
         )
         return (
-            f"It observes y = {fixed(step.y)}, and σ there goes from {before.sd[step.query]:.3f} to "
-            f"{step.after.sd[step.query]:.3f}. StableOpt would now report {ours}, and GP-UCB {theirs}."
+            f"StableOpt observes y = {fixed(step.y)}, and σ there goes from {before.sd[step.query]:.3f} to "
+            f"{step.after.sd[step.query]:.3f}. It would now report {ours}, and GP-UCB would report {theirs}."
         )
 
 

@@ -30,9 +30,11 @@ def scene(settings: Settings) -> Scene:
 
     def theorem(t: int) -> list[Line]:
         empty = promise[t] >= largest
-        verdict = "so it promises nothing yet" if empty else "so it may say something"
+        verdict = "so the bound is useless" if empty else "so the bound may be useful"
         return [
-            Line("Regret ≤ η with 95% probability, given a fitting kernel and a growing β.", "ok"),
+            Line(
+                "With a suitable kernel and a growing β, the regret is at most η with 95% probability.", "ok"
+            ),
             Line(
                 f"At round {t + 1}, its η is **at least {number(promise[t])}**. "
                 f"No point has regret over {number(largest)}, {verdict}."
@@ -101,6 +103,6 @@ def scene(settings: Settings) -> Scene:
         grid=("curves means", "curves theorem"),
         columns=(1.4, 1),
         rows=(1, 0),
-        note=f"Means ± 2 standard errors over seeds {settings.seed} to {settings.seed + settings.seeds - 1}. "
+        note=f"Bands are ± 2 standard errors over seeds {settings.seed} to {settings.seed + settings.seeds - 1}. "
         "All methods share each seed's starting points and noise.",
     )

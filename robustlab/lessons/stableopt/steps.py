@@ -62,13 +62,18 @@ def on_a_line(settings: Settings, story: Story, *, area: str = "ε-ball", note: 
             if Phase.BOUNDS < phase < Phase.OBSERVE:
                 shown["query"] = xy(x[step.query], belief.ucb[step.query])
             return shown
-        if Phase.BOUNDS < phase < Phase.OBSERVE:
-            worst = places.worst(belief.ucb)
+        worst, top = places.worst(belief.ucb), belief.ucb.argmax()
+        candidate = places.owners[top] if phase == Phase.BOUNDS else step.candidate
+        shown["ball"] = drawing.neighbourhood(problem, candidate, span)
+        if phase == Phase.BOUNDS:
+            ball = places.members(candidate)
+            shown["top"] = xy(x[top], belief.ucb[top])
+            shown["low"] = xy(x[ball[belief.ucb[ball].argmin()]], worst[candidate])
+        elif phase < Phase.OBSERVE:
             shown["worst"] = xy(x, worst[places.owners])
-            shown["chosen"] = xy(x[places.centres[step.candidate]], worst[step.candidate])
-        if phase >= Phase.PERTURB:
-            shown["ball"] = drawing.neighbourhood(problem, step.candidate, span)
-            shown.setdefault("query", xy(x[step.query], belief.lcb[step.query]))
+            shown["chosen"] = xy(x[places.centres[candidate]], worst[candidate])
+        if phase == Phase.PERTURB:
+            shown["query"] = xy(x[step.query], belief.lcb[step.query])
         return shown
 
     def frame(stop: int) -> Frame:
@@ -85,6 +90,8 @@ def on_a_line(settings: Settings, story: Story, *, area: str = "ε-ball", note: 
         )
 
     robust = {
+        "top": marker(palette.GOLD, "highest ucb", "triangle-up"),
+        "low": marker(palette.ROBUST, "its worst case", "triangle-down"),
         "worst": plots.line(palette.ROBUST, "worst-case ucb", width=4),
         "chosen": marker(palette.ROBUST, "choice", "diamond"),
         "ball": drawing.strip(palette.ADVERSARIAL, area),
@@ -106,5 +113,6 @@ def on_a_line(settings: Settings, story: Story, *, area: str = "ε-ball", note: 
         columns=(1.6, 1),
         rows=(0, 1),
         note=note
-        or f"Both start from the same {problem.initial} random observations. Round 3.2 is line 2 of round 3.",
+        or f"Both start from the same {problem.initial} random observations. "
+        "The slider's 3.2 means round 3, line 2.",
     )

@@ -36,7 +36,7 @@ def _fields(settings: Settings) -> Scene:
         lambda group: f"field {problem.candidates[group]}",
         lambda step: f"plot {step.query - places.members(step.candidate)[0] + 1} from the left",
     )
-    note = "A made-up harvest from 40 plots along a road, in five fields. Which field's worst plot is best?"
+    note = "f is an invented harvest from 40 plots in five fields. Which field's worst plot is best?"
     drawn = on_a_line(settings, story, area="chosen field", note=note)
     fields = [x[places.members(group)] for group in range(len(problem.candidates))]
     names = {"tickvals": [field.mean() for field in fields], "ticktext": problem.candidates.tolist()}
@@ -72,7 +72,7 @@ def _robot_story(settings: Settings) -> tuple[Story, str]:
     load = f"of {settings.estimate:g} ± {settings.eps:g} kg" if known else "that is unknown"
     return (
         story,
-        f"A made-up robot's speed f, for leg stiffness x and a load θ {load}. Stronger blue is faster.",
+        f"f is the speed of an invented robot, for leg stiffness x and a load θ {load}. Stronger blue is faster.",
     )
 
 
@@ -94,17 +94,25 @@ def _robot(settings: Settings) -> Scene:
             "seen": placed(problem, ours.seen.after(played)[0]),
         }
         worst = {"band": drawing.outline(x, least, best), "worst": xy(x, best)}
-        if phase >= Phase.CHOOSE:
-            belief_map["ball"] = xy(x[[step.candidate] * 2], loads)
-            worst["chosen"] = xy(x[step.candidate], best[step.candidate])
+        top, plain = belief.ucb.argmax(), theirs.rounds[t]
+        candidate = places.owners[top] if phase == Phase.BOUNDS else step.candidate
+        belief_map["ball"] = xy(x[[candidate] * 2], loads)
+        if phase == Phase.BOUNDS:
+            belief_map["top"], worst["low"] = placed(problem, top), xy(x[candidate], best[candidate])
+        elif phase < Phase.OBSERVE:
+            belief_map["plain"], worst["chosen"] = (
+                placed(problem, plain.query),
+                xy(x[candidate], best[candidate]),
+            )
+        else:
+            worst["report"] = xy(x[step.reported], least[step.reported])
+            worst["plain"] = xy(x[plain.reported], least[plain.reported])
         if phase >= Phase.PERTURB:
             belief_map["query"] = placed(problem, step.query)
-        if phase == Phase.OBSERVE:
-            worst["report"] = xy(x[step.reported], least[step.reported])
         return Frame(
             {"belief": belief_map, "worst": worst, "rule": {"lines": story.lines(phase)}},
-            story.sentence(phase, step, theirs.rounds[t], problem.initial + t, truth),
-            phases.numbers(phase, step, theirs.rounds[t], truth),
+            story.sentence(phase, step, plain, problem.initial + t, truth),
+            phases.numbers(phase, step, plain, truth),
         )
 
     limits = plots.line(
@@ -113,7 +121,9 @@ def _robot(settings: Settings) -> Scene:
     on_map = {
         "limits": limits,
         "seen": plots.points(palette.INK, "observed", size=7, cliponaxis=False, given=True),
-        "ball": plots.line(palette.ROBUST, "possible loads at the choice", width=5),
+        "ball": plots.line(palette.ROBUST, "possible loads", width=5),
+        "top": marker(palette.GOLD, "highest ucb", "triangle-up"),
+        "plain": marker(palette.BASELINE, "GP-UCB's query", "cross"),
         "query": marker(palette.ADVERSARIAL, "query", "x"),
     }
     on_truth = {"limits": limits}
@@ -154,6 +164,8 @@ def _worst_plot(problem: Problem, span: drawing.Span, truth: bool) -> Plot:
             else {}
         ),
         "chosen": marker(palette.ROBUST, "choice", "diamond"),
+        "low": marker(palette.ROBUST, "", "triangle-down"),
+        "plain": marker(palette.BASELINE, "GP-UCB's report", "hexagram"),
         "report": marker(palette.ROBUST, "report", "star", 22),
     }
     return plots.plot(

@@ -17,7 +17,7 @@ def scene(settings: Settings) -> Scene:
     base = replace(settings, eps=0).curve()
     (x,), f, peak = base.axes, base.f, base.optimum
     problems = [on_grid(f, x, eps=eps, kernel=base.kernel) for eps in RADII]
-    best = np.array([problem.optimum for problem in problems])
+    best = np.array([problem.optimum if problem.regret(peak) else peak for problem in problems])
     robust, fragile = np.array([(problem.g.max(), problem.g[peak]) for problem in problems]).T
     # Along one hill the optimum drifts by a few cells at most from one ε to the next.
     jumps = np.flatnonzero(np.abs(np.diff(x[best])) > 0.5) + 1
@@ -28,13 +28,13 @@ def scene(settings: Settings) -> Scene:
         if robust[i] == fragile[i]:
             return (
                 f"{start} highest peak, **x = {fixed(x[peak])}**, is also the robust optimum. "
-                f"It keeps {fixed(robust[i])}."
+                f"Its worst case is {fixed(robust[i])}."
             )
         passed = jumps[jumps <= i]
         moved = f" It last jumped at ε = {RADII[passed[-1]]:g}." if passed.size else ""
         return (
             f"{start} adversary can push the highest peak from {fixed(f[peak])} down to {fixed(fragile[i])}. "
-            f"The robust optimum, **x = {fixed(x[best[i]])}**, keeps **{fixed(robust[i])}**.{moved}"
+            f"The robust optimum, **x = {fixed(x[best[i]])}**, has a worst case of **{fixed(robust[i])}**.{moved}"
         )
 
     def frame(i: int) -> Frame:
@@ -58,7 +58,7 @@ def scene(settings: Settings) -> Scene:
         "g": plots.line(palette.ROBUST, "worst case g", width=4),
         "ball": drawing.strip(palette.ADVERSARIAL, "ε-ball"),
         "fall": plots.line(palette.BASELINE, width=2, dash="dot"),
-        "peak": marker(palette.BASELINE, "highest peak", "triangle-down"),
+        "peak": marker(palette.BASELINE, "the peak's worst case", "triangle-down"),
         "optimum": marker(palette.ROBUST, "robust optimum", "star", 24),
     }
     kept = {
@@ -72,9 +72,9 @@ def scene(settings: Settings) -> Scene:
         Axis.over("eps", "ε", RADII, start=0.8),
         {
             "function": plots.plot(
-                "f, and the least of f within ε", plots.axis("x", x[0], x[-1]), height, function
+                "f, and its minimum within ε", plots.axis("x", x[0], x[-1]), height, function
             ),
-            "kept": plots.plot("What each choice keeps", plots.axis("ε", 0, RADII[-1]), height, kept),
+            "kept": plots.plot("The worst case of each choice", plots.axis("ε", 0, RADII[-1]), height, kept),
         },
         frames=singly(frame),
         columns=(1.8, 1),
