@@ -69,10 +69,12 @@ def test_a_story_opens_at_its_start(view):
 def test_every_x_that_a_sentence_names_is_marked(view, link):
     made, named = scene(view, rounds=6, **link), 0
     for shown in made.frames(range(len(made.axis.values))):
-        traces = [
-            trace for panel in shown.panels.values() for trace in panel.values() if isinstance(trace, dict)
-        ]
-        marked = {fixed(trace["x"][0]) for trace in traces if len(trace["x"]) == 1}
+        marked = set()
+        for name, panel in made.panels.items():
+            for key in getattr(panel, "traces", {}).keys() & shown.panels.get(name, {}).keys():
+                (low, high), trace = panel.layout["yaxis"]["range"], shown.panels[name][key]
+                if len(trace["x"]) == 1 and low - 1e-6 <= trace["y"][0] <= high + 1e-6:
+                    marked.add(fixed(trace["x"][0]))
         places = set(re.findall(r"x = (\d+\.\d\d)", shown.sentence))
         assert places <= marked, shown.sentence
         named += len(places)

@@ -56,7 +56,7 @@ class Standing:
         if self.diverged:
             return f"has **diverged**: {self.outside:,} of {JUDGED:,} samples are far from the data"
         modes = f"covers **{self.score.covered} of {len(self.score.counts)}** modes"
-        away = f" ({self.outside:,} of {JUDGED:,} are far from the data)" if self.outside else ""
+        away = f" ({percent(self.outside / JUDGED)} are far from the data)" * (self.outside > JUDGED / 10)
         return f"{modes}, and {percent(self.score.quality)} of its samples are good{away}"
 
     @property

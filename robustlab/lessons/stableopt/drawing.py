@@ -25,6 +25,11 @@ def xy(x: ArrayLike, y: ArrayLike) -> Shown:
     return {"x": np.array(x, np.float32, ndmin=1), "y": np.array(y, np.float32, ndmin=1)}
 
 
+def spot(x: ArrayLike, y: ArrayLike, span: Span) -> Shown:
+    """A marker's place. One whose height is off the plot stays at the edge, since a sentence names it."""
+    return xy(x, np.clip(y, *span))
+
+
 def outline(x: np.ndarray, lower: Floats, upper: Floats) -> Shown:
     """The polygon of a band."""
     return xy(np.r_[x, x[::-1]], np.r_[upper, lower[::-1]])

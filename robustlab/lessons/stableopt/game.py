@@ -58,6 +58,7 @@ def scene(settings: Settings) -> Scene:
         rival = Player.of(replace(settings, beta=beta), problem, "stableopt")
         last, regret = rival.rounds[-1], problem.regret(picks[-1])
         gap = round(last.regret, 2) - round(regret, 2)
+        article = "One" if (problem.g == problem.g.max()).sum() > 1 else "The"
         verdict = "You win." if gap > 0 else "StableOpt wins." if gap < 0 else "It is a draw."
         return Frame(
             {
@@ -66,7 +67,7 @@ def scene(settings: Settings) -> Scene:
                 | named(last.reported),
             },
             f"You named x = {fixed(x[picks[-1]])}, with **ε-regret {fixed(regret)}**. "
-            f"StableOpt named x = {fixed(x[last.reported])}, with regret **{fixed(last.regret)}**. The robust "
+            f"StableOpt named x = {fixed(x[last.reported])}, with regret **{fixed(last.regret)}**. {article} robust "
             f"optimum is x = {fixed(x[problem.optimum])}. **{verdict}**",
             {"your regret": regret, "StableOpt regret": last.regret},
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from robustlab.lessons.stableopt import drawing
-from robustlab.lessons.stableopt.drawing import Shown, marker, xy
+from robustlab.lessons.stableopt.drawing import Shown, marker, spot, xy
 from robustlab.lessons.stableopt.settings import Settings, fixed
 from robustlab.lessons.stableopt.steps import Player
 from robustlab.stableopt import GaussianProcess, Problem, random_function
@@ -24,8 +24,8 @@ DRAWS = 4
 def draws(problem: Problem, seen: Indices, y: Floats) -> Shown:
     """Functions drawn from the posterior: a draw from the prior, plus the posterior mean of its misfit."""
     (x,), rng, curves = problem.axes, np.random.default_rng(0), []
-    for seed in range(1, DRAWS + 1):
-        draw = random_function(problem.kernel, x, seed=seed, waves=100)
+    for seed in range(DRAWS):
+        draw = random_function(problem.kernel, x, seed=10_000 + seed, waves=100)
         misfit = GaussianProcess(problem.points, replace(problem.kernel, mean=0), problem.noise, len(seen))
         for i, value in zip(seen, y, strict=True):
             misfit.observe(i, value - draw[i] - rng.normal(0, problem.noise))
@@ -37,7 +37,7 @@ def scene(settings: Settings) -> Scene:
     problem = settings.curve()
     (x,), player = problem.axes, Player.of(settings, problem, "gp-ucb")
     prior = GaussianProcess(problem.points, problem.kernel, problem.noise, 0, settings.beta).belief
-    span = drawing.cover(drawing.prior_band(problem, max(settings.beta, 6)), problem.f, player.seen.y)
+    span = drawing.cover(drawing.prior_band(problem, max(settings.beta, 8)), problem.f, player.seen.y)
 
     def introduction(part: int) -> tuple[Shown, str]:
         if part == 0:
@@ -59,13 +59,13 @@ def scene(settings: Settings) -> Scene:
         belief, at = step.after if observed else step.before, x[step.query]
         shown = drawing.posterior(problem, belief, *player.seen.after(t + observed))
         if not observed:
-            return shown | {"ucb": xy(x, belief.ucb), "query": xy(at, belief.ucb[step.query])}, (
+            return shown | {"ucb": xy(x, belief.ucb), "query": spot(at, belief.ucb[step.query], span)}, (
                 f"In round {t + 1}, GP-UCB queries **x = {fixed(at)}**, where the ucb is highest. There the ucb is "
                 f"the mean, {fixed(belief.mean[step.query])}, plus "
                 f"{fixed(belief.ucb[step.query] - belief.mean[step.query])} for the uncertainty."
             )
         best = belief.mean.argmax()
-        return shown | {"query": xy(at, step.y), "best": xy(x[best], belief.mean[best])}, (
+        return shown | {"query": xy(at, step.y), "best": spot(x[best], belief.mean[best], span)}, (
             f"In round {t + 1}, GP-UCB observes y = {fixed(step.y)} and updates the posterior. "
             f"The mean is now highest at **x = {fixed(x[best])}**, where it is {fixed(belief.mean[best])}."
         )

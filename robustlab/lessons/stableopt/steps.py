@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from robustlab.lessons.stableopt import drawing, phases
-from robustlab.lessons.stableopt.drawing import Observations, Shown, marker, xy
+from robustlab.lessons.stableopt.drawing import Observations, Shown, marker, spot, xy
 from robustlab.lessons.stableopt.phases import Phase, Story
 from robustlab.lessons.stableopt.settings import Settings, fixed
 from robustlab.stableopt import Belief, Problem, Round
@@ -60,20 +60,20 @@ def on_a_line(settings: Settings, story: Story, *, area: str = "ε-ball", note: 
             shown["report"] = xy(x[places.centres[step.reported]], floor)
         if player is theirs:
             if Phase.BOUNDS < phase < Phase.OBSERVE:
-                shown["query"] = xy(x[step.query], belief.ucb[step.query])
+                shown["query"] = spot(x[step.query], belief.ucb[step.query], span)
             return shown
         worst, top = places.worst(belief.ucb), belief.ucb.argmax()
         candidate = places.owners[top] if phase == Phase.BOUNDS else step.candidate
         shown["ball"] = drawing.neighbourhood(problem, candidate, span)
         if phase == Phase.BOUNDS:
             ball = places.members(candidate)
-            shown["top"] = xy(x[top], belief.ucb[top])
-            shown["low"] = xy(x[ball[belief.ucb[ball].argmin()]], worst[candidate])
+            shown["top"] = spot(x[top], belief.ucb[top], span)
+            shown["low"] = spot(x[ball[belief.ucb[ball].argmin()]], worst[candidate], span)
         elif phase < Phase.OBSERVE:
             shown["worst"] = xy(x, worst[places.owners])
-            shown["chosen"] = xy(x[places.centres[candidate]], worst[candidate])
+            shown["chosen"] = spot(x[places.centres[candidate]], worst[candidate], span)
         if phase == Phase.PERTURB:
-            shown["query"] = xy(x[step.query], belief.lcb[step.query])
+            shown["query"] = spot(x[step.query], belief.lcb[step.query], span)
         return shown
 
     def frame(stop: int) -> Frame:

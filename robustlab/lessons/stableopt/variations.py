@@ -6,7 +6,7 @@ import numpy as np
 
 from robustlab import stableopt
 from robustlab.lessons.stableopt import drawing, phases
-from robustlab.lessons.stableopt.drawing import marker, placed, relief, shares, xy
+from robustlab.lessons.stableopt.drawing import marker, placed, relief, shares, spot, xy
 from robustlab.lessons.stableopt.phases import Phase, Story
 from robustlab.lessons.stableopt.settings import Settings, fixed
 from robustlab.lessons.stableopt.steps import Player, on_a_line
@@ -98,15 +98,15 @@ def _robot(settings: Settings) -> Scene:
         candidate = places.owners[top] if phase == Phase.BOUNDS else step.candidate
         belief_map["ball"] = xy(x[[candidate] * 2], loads)
         if phase == Phase.BOUNDS:
-            belief_map["top"], worst["low"] = placed(problem, top), xy(x[candidate], best[candidate])
+            belief_map["top"], worst["low"] = placed(problem, top), spot(x[candidate], best[candidate], span)
         elif phase < Phase.OBSERVE:
             belief_map["plain"], worst["chosen"] = (
                 placed(problem, plain.query),
-                xy(x[candidate], best[candidate]),
+                spot(x[candidate], best[candidate], span),
             )
         else:
-            worst["report"] = xy(x[step.reported], least[step.reported])
-            worst["plain"] = xy(x[plain.reported], least[plain.reported])
+            worst["report"] = spot(x[step.reported], least[step.reported], span)
+            worst["plain"] = spot(x[plain.reported], least[plain.reported], span)
         if phase >= Phase.PERTURB:
             belief_map["query"] = placed(problem, step.query)
         return Frame(
@@ -158,14 +158,10 @@ def _worst_plot(problem: Problem, span: drawing.Span, truth: bool) -> Plot:
     traces = {
         "band": plots.area(palette.CLEAN, "bounds", given=True),
         "worst": plots.line(palette.ROBUST, "worst-case ucb", width=4),
-        **(
-            {"g": plots.line(palette.TRUTH, "true worst case", x, problem.g, width=2, dash="dash")}
-            if truth
-            else {}
-        ),
+        **({"g": plots.line(palette.TRUTH, "true g", x, problem.g, width=2, dash="dash")} if truth else {}),
         "chosen": marker(palette.ROBUST, "choice", "diamond"),
         "low": marker(palette.ROBUST, "", "triangle-down"),
-        "plain": marker(palette.BASELINE, "GP-UCB's report", "hexagram"),
+        "plain": marker(palette.BASELINE, "GP-UCB", "cross"),
         "report": marker(palette.ROBUST, "report", "star", 22),
     }
     return plots.plot(
