@@ -21,7 +21,7 @@ def test_stepping_through_a_round_and_revealing_the_function(visit):
     page.keyboard.press("h")
     assert page.evaluate(SHAPES) == stepped
     expect(legend).not_to_contain_text("true f")
-    page.get_by_text("Show the true function").click()
+    page.get_by_text("Show the true function", exact=True).click()
     expect(legend).to_contain_text("true f")
     expect(sentence).to_contain_text("regret")
 
