@@ -15,7 +15,7 @@ WORKING = 280
 
 
 def read(data: bytes) -> np.ndarray:
-    return reduced(read_image(data))
+    return reduced(read_image(data, enough=2 * PHOTO))
 
 
 def reduced(image: Image.Image) -> np.ndarray:
@@ -59,12 +59,24 @@ def drawn(strokes: Sequence[Sequence[tuple[float, float]]]) -> np.ndarray:
 
 
 def looks_like_digit(pixels: np.ndarray) -> bool:
-    """Whether a picture is MNIST's size, or mostly plain paper with little colour."""
+    """Whether a picture is MNIST's size, or shows strokes on plain paper with little colour."""
     image = Image.fromarray(pixels)
     if image.size == (DIGIT, DIGIT):
         return True
     colour = np.ptp(np.asarray(image.resize((16, 16))), axis=2).mean() / 255
-    return bool(colour < 0.15 and (np.abs(_ink(image)) < 0.05).mean() > 0.7)
+    ink = _ink(image)
+    return bool(colour < 0.15 and (np.abs(ink) < 0.05).mean() > 0.7 and _are_strokes(ink))
+
+
+def _are_strokes(ink: np.ndarray) -> bool:
+    """A pen leaves lines that are thin, or bold and of one shade. An object on a plain ground does not."""
+    marks = ndimage.binary_closing(np.abs(ink) > max(0.05, 0.2 * np.abs(ink).max()), iterations=2)
+    if not marks.any():
+        return True
+    depth = ndimage.distance_transform_edt(marks)
+    width = 4 * depth[marks].mean() / (np.ptp(np.argwhere(marks), axis=0).max() + 1)
+    inside = ink[depth >= depth[marks].mean()]
+    return bool(width < 0.14 or (width < 0.31 and inside.std() < 0.25 * np.abs(inside).mean()))
 
 
 def _ink(image: Image.Image) -> np.ndarray:

@@ -17,8 +17,11 @@ register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MOST_PIXELS  # Pillow's own limit would warn about a 108-megapixel phone.
 
 
-def read_image(data: bytes) -> Image.Image:
-    """The picture in a file: upright, 8-bit RGB, with anything transparent laid on white."""
+def read_image(data: bytes, *, enough: int | None = None) -> Image.Image:
+    """The picture in a file: upright, 8-bit RGB, with anything transparent laid on white.
+
+    With `enough`, a large photograph may be decoded at a reduced size, with no side shorter than that.
+    """
     if not data:
         raise InputError("The file is empty.")
     if len(data) > MOST_BYTES:
@@ -27,6 +30,8 @@ def read_image(data: bytes) -> Image.Image:
         image = Image.open(io.BytesIO(data), formats=FORMATS)
         if image.width * image.height > MOST_PIXELS:
             raise Image.DecompressionBombError
+        if enough:
+            image.draft(None, (enough, enough))
         _scale_colour_key(image)
         ImageOps.exif_transpose(image, in_place=True)
         return _on_white(_eight_bit(image))
@@ -55,7 +60,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
 
 def _on_white(image: Image.Image) -> Image.Image:
     if not image.has_transparency_data:
-        return image.convert("RGB")
+        return image if image.mode == "RGB" else image.convert("RGB")
     layer, paper = image.convert("RGBA"), Image.new("RGB", image.size, "white")
     paper.paste(layer, mask=layer)
     return paper

@@ -1,10 +1,12 @@
+import io
+
 import numpy as np
 import pytest
 import torch
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from robustlab import InputError, models
-from robustlab.files import framing
+from robustlab.files import framing, read_image
 from robustlab.models import datasets
 
 
@@ -49,6 +51,29 @@ def test_photographs_are_not_taken_for_digits():
         assert not framing.looks_like_digit(
             np.asarray(Image.open(datasets.PHOTOS / f"{name}.png").convert("RGB"))
         )
+
+
+@pytest.mark.parametrize("ground", [(225, 222, 215), "white", "black"])
+def test_an_object_on_a_plain_ground_is_a_photograph_and_a_pen_stroke_is_not(ground):
+    for name in datasets.photo_credits():
+        table = Image.new("RGB", (600, 450), ground)
+        table.paste(Image.open(datasets.PHOTOS / f"{name}.png"), (180, 110))
+        assert not framing.looks_like_digit(np.asarray(table)), name
+    for width in 3, 10, 40:
+        paper = Image.new("RGB", (600, 450), ground)
+        ImageDraw.Draw(paper).line([(220, 110), (380, 110), (280, 340)], (70, 90, 190), width)
+        assert framing.looks_like_digit(np.asarray(paper)), width
+
+
+def test_a_large_photograph_is_decoded_small_and_upright():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.linear_gradient("L").resize((4800, 3600)).convert("RGB").save(
+        file := io.BytesIO(), "JPEG", exif=exif
+    )
+    assert read_image(file.getvalue(), enough=448).size == (450, 600)
+    whole = framing.reduced(read_image(file.getvalue()))
+    assert np.abs(framing.read(file.getvalue()) - whole.astype(int)).max() <= 3
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 4000), (500, 400)])
