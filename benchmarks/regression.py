@@ -81,7 +81,7 @@ def reading() -> Row:
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(50_000, 100))).add_prefix("x").round(6)
     text = data.to_csv(index=False, sep=";", decimal=",").encode()
     peers = {"pandas, told the locale": lambda: pd.read_csv(io.BytesIO(text), sep=";", decimal=",")}
-    return race("Reading a CSV file of 50,000 × 100", partial(read_table, text), peers)
+    return race("Reading a CSV file of 50,000 × 100", partial(read_table, text), peers, target=0.5, repeats=7)
 
 
 def rows() -> Iterator[Row]:

@@ -50,9 +50,9 @@ def select(table: pd.DataFrame, predictors: Sequence[str], response: str) -> Sel
     values = np.column_stack([_numbers(table[name]) for name in chosen])
     present = np.isfinite(values)
     complete = present.all(axis=1)
-    if not complete.any():
+    if complete.sum() < min(2, len(table)):
         emptiest = chosen[present.sum(axis=0).argmin()]
-        raise InputError(f"No row has a value in every chosen column. “{emptiest}” has the most gaps.")
+        raise InputError(f"Too few rows have a value in every chosen column. “{emptiest}” has the most gaps.")
     labels = [f"{name} (days since 1970)" if table[name].dtype.kind == "M" else name for name in chosen]
     return Selection(
         values[complete, :-1], values[complete, -1], tuple(labels[:-1]), labels[-1], int((~complete).sum())

@@ -4,7 +4,6 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,6 +54,13 @@ def is_value(cell: str) -> bool:
     return _PLAIN_VALUE.match(cell) is not None
 
 
+def spelled(cell: object) -> str:
+    """A parsed cell as text. The exponent keeps 1.234 from being taken for a grouped 1234."""
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else f"{cell:.16e}"
+    return "" if cell is pd.NaT else str(cell)
+
+
 def is_word(cell: str) -> bool:
     return not is_blank(cell) and not is_value(cell)
 
@@ -87,41 +93,28 @@ def _read_under(cells: pa.Array, mark: Mark) -> np.ndarray:
     return np.where(pc.ends_with(cells, "%").to_numpy(zero_copy_only=False), values / 100, values)
 
 
-def _respelled_readings(cells: pa.Array) -> Readings:
+def _readings(cells: pa.Array) -> Readings:
     if not pc.all(pc.string_is_ascii(cells)).as_py():
         # Full-width digits and unusual spaces become plain ones, but 10² must not become 102.
         cells = pc.utf8_normalize(pc.replace_substring_regex(cells, "[²³¹⁰-⁹]", "^"), "NFKC")
     for pattern, replacement in RESPELLINGS:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     under = {mark: _read_under(cells, mark) for mark in GRAMMAR}
-    # A workbook's own numbers arrive with an exponent, and say nothing about how its text cells are spelled.
+    # Cells that were parsed already come with an exponent, and say nothing about how the others are spelled.
     telling = (np.isnan(under["."]) != np.isnan(under[","])) & ~_matches(cells, "[eE]")
     return Readings(under, frozenset(mark for mark in under if not np.isnan(under[mark][telling]).all()))
 
 
-def _readings(cells: pa.Array) -> Readings:
-    """Most columns are plain numbers whose first cells settle the mark. Those need only a cast."""
-    head = _respelled_readings(cells[:64])
-    if not head.two_way().size or len(head.shown) == 1:
-        mark: Mark = "," if "," in head.shown else "."
-        spelled = cells.buffers()[2].to_pybytes()  # All the cells, end to end.
-        marks = [mark for mark in GRAMMAR if mark.encode() in spelled]
-        settled = not marks or (marks == [mark] and (head.shown or "e" in cells[0].as_py()))
-        try:
-            if settled:
-                plain = pc.replace_substring(pc.if_else(pc.equal(cells, ""), "nan", cells), ",", ".")
-                return Readings(dict.fromkeys(GRAMMAR, pc.cast(plain, pa.float64()).to_numpy()), head.shown)
-        except pa.ArrowInvalid:
-            pass
-    return _respelled_readings(cells)
+def marks_shown(cells: Sequence[str]) -> frozenset[Mark]:
+    return _readings(pa.array(cells, pa.string())).shown
 
 
 def _customary_mark(cells: pa.Array, readings: Readings, separator: str) -> Mark | None:
     """The mark of a column like 1.234, 5.678 when no cell in the file proves one; None if it is open."""
-    spelled = cells.take(readings.two_way())
-    points, commas = _matches(spelled, r"\.").any(), _matches(spelled, ",").any()
+    open_cells = cells.take(readings.two_way())
+    points, commas = _matches(open_cells, r"\.").any(), _matches(open_cells, ",").any()
     # Grouped whole numbers leave 987 bare, whereas three fixed decimals put the mark in every cell.
-    everywhere = len(spelled) == np.isfinite(readings.numbers(".")).sum()
+    everywhere = len(open_cells) == np.isfinite(readings.numbers(".")).sum()
     if points and not commas and (separator == "," or (separator != ";" and everywhere)):
         return "."
     return "," if commas and not points and separator == ";" else None
@@ -156,15 +149,25 @@ def _dates(name: str, text: pd.Series, notes: list[str]) -> pd.Series:
 
 
 def typed_columns(
-    names: Sequence[str], columns: Sequence[pa.Array], separator: str, decimal: Mark | None
-) -> tuple[dict[str, np.ndarray | pd.Series], list[str]]:
-    """Each column as floats, dates or text, whichever most of its cells are; and notes for the reader."""
-    with ThreadPoolExecutor() as pool:  # Arrow works outside the interpreter's lock.
-        readings = list(pool.map(_readings, columns))
-    in_file = frozenset().union(*(each.shown for each in readings))
-    typed: dict[str, np.ndarray | pd.Series] = {}
-    notes: list[str] = []
-    for name, cells, each in zip(names, columns, readings, strict=True):
+    table: pd.DataFrame, separator: str, decimal: Mark | None, shown: frozenset[Mark]
+) -> tuple[pd.DataFrame, list[str]]:
+    """Each column as floats, dates or text, whichever most of its cells are; and notes for the reader.
+
+    `shown` holds the decimal marks that cells are known to prove.
+    """
+    unparsed = {
+        name: pa.array(list(map(spelled, column.tolist())), pa.string())
+        for name, column in table.items()
+        if column.dtype.kind not in "fiu" or np.isinf(column.to_numpy()).any()
+    }
+    readings = {name: _readings(cells) for name, cells in unparsed.items()}
+    in_file = shown.union(*(each.shown for each in readings.values()))
+    typed, notes = {}, list[str]()
+    for name, column in table.items():
+        if name not in unparsed:
+            typed[name] = column.to_numpy(dtype=float)
+            continue
+        cells, each = unparsed[name], readings[name]
         rest = pc.utf8_trim_whitespace(cells.filter(np.isnan(each.numbers("."))))
         words = rest.filter(~_matches(rest, BLANK))
         if len(words) > len(cells) - len(rest):
@@ -187,11 +190,10 @@ def typed_columns(
                     "or save the numbers without thousands separators."
                 )
             mark = found
-        values = each.numbers(mark)
-        typed[name] = np.where(np.isfinite(values), values, np.nan)
+        typed[name] = np.where(np.isinf(each.numbers(mark)), np.nan, each.numbers(mark))
         if len(words):
             notes.append(
                 f"In “{name}”, cells that are not numbers count as missing: {len(words):,}, "
                 f"such as “{words[0].as_py()[:30]}”."
             )
-    return typed, notes
+    return pd.DataFrame(typed, copy=False), notes

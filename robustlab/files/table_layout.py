@@ -1,4 +1,4 @@
-"""Where the table is in a file: its separator, and its header among titles, units and footnotes."""
+"""Where the table is in a file: its separator, and its header among titles and units."""
 
 import csv
 import re
@@ -15,10 +15,7 @@ UNIT = r"\s*(\(.*\)|\[.*\]|-)?\s*"
 BARE_UNIT = (
     r"\s*(([kMGcmµn]?(m|g|s|l|L|N|J|W|V|A|Hz|Pa|mol)|h|min|days|years|°?[CFK]|%|[$€£]|-)[²³23]?/?){0,3}\s*"
 )
-SUMMARY = (
-    r"(?i)\s*(grand )?(totals?|totale|totaal|sum|summe|gesamt|suma|somme|"
-    r"mean|average|median|sd|st\.?d?\.? ?dev\.?|mittelwert|moyenne|итого|合计|合計):?\s*"
-)
+YEAR = r"\s*(1[89]|20)\d\d\s*"
 
 Row = Sequence[str]
 
@@ -33,24 +30,21 @@ def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def filled(rows: Iterable[Row]) -> Iterator[Row]:
-    """The rows that are neither empty nor a comment."""
-    return (row for row in rows if any(map(str.strip, row)) and not _is_comment(row))
-
-
-def _is_comment(row: Row) -> bool:
-    return row[0].startswith("# ") and not any(row[1:])
+def width_of(rows: Iterable[Row]) -> int:
+    """The number of columns, up to the last filled one."""
+    return max((j for row in rows for j, cell in enumerate(row, 1) if cell.strip()), default=0)
 
 
 def find_separator(lines: Sequence[str]) -> str:
     """The separator that sets numbers apart in the most rows. The comma yields in a close call: 1,5;2,5."""
+    lines = list(islice((line for line in lines if line.strip("\t;, ") and line[:2] != "# "), SAMPLE_ROWS))
 
     def quality(separator: str) -> float:
-        rows = list(islice(filled(split(lines, separator)), SAMPLE_ROWS))
+        rows = list(split(lines, separator))
         useful = sum(len(row) > 1 and any(map(is_value, row[:SAMPLE_COLUMNS])) for row in rows)
         return useful / max(len(rows), 1) * (1 if separator in ", " else 1.6)
 
-    spaced = [re.fullmatch(r" *(-?\d+,\d+\s+)+", line) for line in lines[1:SAMPLE_ROWS]]
+    spaced = [re.fullmatch(r" *(-?\d+,\d+ +)+", line + " ") for line in lines[1:]]
     if spaced and all(spaced) and "," not in lines[0]:  # Decimal commas, in one column or between spaces.
         return " "
     scores = {separator: quality(separator) for separator in "\t;|,"}
@@ -67,12 +61,6 @@ class Layout:
     header: Row | None
     start: int
     numeric: list[int]
-
-    def is_footer(self, row: Row) -> bool:
-        """Whether one of the last rows is a note or a total, and not an observation."""
-        first = next(cell for cell in row if cell.strip())
-        has_values = any(is_value(cell) for j in self.numeric for cell in row[j : j + 1])
-        return bool(re.fullmatch(SUMMARY, first)) or (not has_values and is_word(first) and _count(row) == 1)
 
 
 def _count(row: Row) -> int:
@@ -94,12 +82,12 @@ def _numeric_columns(rows: Sequence[Row]) -> list[int]:
 def _names_by_number(row: Row, below: Sequence[Row]) -> bool:
     """Whether a first row of numbers is a header all the same: 0, 1, 2 or country, 2019, 2020."""
     numbers = [cell.strip() for cell in row if is_value(cell)]
-    if len(numbers) < 2 or not all(cell.isdecimal() for cell in numbers):
-        return False
-    if numbers == [str(j) for j in range(len(numbers))]:
-        return not all(cell.strip().isdecimal() for later in below for cell in later if is_value(cell))
-    years = [int(cell) for cell in numbers if len(cell) == 4]
-    return len(numbers) < len(row) and len(years) == len(numbers) and years == sorted(set(years))
+    values = [cell for later in below for cell in later if is_value(cell)]
+    if len(numbers) > 1 and numbers == [str(j) for j in range(len(numbers))]:
+        return not all(cell.strip().isdecimal() for cell in values)
+    rising = 1 < len(numbers) < len(row) and numbers == sorted(set(numbers))
+    unlike = bool(values) and not any(re.fullmatch(YEAR, cell) for cell in values)
+    return all(re.fullmatch(YEAR, cell) for cell in numbers) and (rising or unlike)
 
 
 def find_layout(rows: Sequence[Row]) -> Layout:

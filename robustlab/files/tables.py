@@ -1,32 +1,38 @@
-"""One reader for CSV, TSV and xlsx tables, as spreadsheets in any locale save them."""
+"""One reader for CSV, TSV and xlsx tables, as spreadsheets in any locale save them.
+
+We judge the layout from the first and last rows. pandas parses the body.
+"""
 
 import csv
 import io
+import math
 import re
+import warnings
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import IO
+from xml.etree import ElementTree
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from bs4 import UnicodeDammit
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook
 
 from robustlab.errors import InputError
-from robustlab.files.table_cells import Mark, typed_columns
+from robustlab.files.table_cells import Mark, is_value, marks_shown, spelled, typed_columns
+from robustlab.files.table_footer import footer
 from robustlab.files.table_layout import (
     SAMPLE_ROWS,
+    Layout,
     NoTableError,
     Row,
     column_names,
-    filled,
     find_layout,
     find_separator,
     split,
+    width_of,
 )
 
 MAX_BYTES = 150_000_000
@@ -35,182 +41,175 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 10_000_000
 MAX_UNPACKED_BYTES = 600_000_000
 LIMITS = f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
+HEAD = 500_000
+"""So much of a file's start is enough to judge its layout."""
+UNCLOSED = "A quotation mark is not closed"
 
-Progress = Callable[[float], object]
 
-
-def read_table(
-    data: bytes,
-    *,
-    decimal: Mark | None = None,
-    code_page: str = "cp1252",
-    progress: Progress = lambda done: None,
-) -> pd.DataFrame:
+def read_table(data: bytes, *, decimal: Mark | None = None, code_page: str = "cp1252") -> pd.DataFrame:
     """The table in a file, with columns of floats, dates or text. Missing cells are NaN.
 
     `decimal` settles numbers such as 1,234 when nothing in the file does. `code_page` is the Windows
-    encoding of text that is not Unicode. `progress` is told the share done. `.attrs["notes"]` of the
-    result lists, in sentences, what was passed over or could not be read.
+    encoding of text that is not Unicode. `.attrs["notes"]` of the result lists, in sentences, what was
+    left out or could not be read.
     """
     if len(data) > MAX_BYTES:
         raise InputError(f"The file is over {MAX_BYTES // 10**6} MB. Keep fewer rows or columns.")
-    if data.startswith(b"PK\x03\x04"):
-        return _read_workbook(data, decimal, progress)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("This is an old .xls workbook, or one with a password. Save it as xlsx or CSV.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", code_page]).unicode_markup or ""
+    read = _read_workbook if data.startswith(b"PK\x03\x04") else partial(_read_text, code_page=code_page)
     try:
-        return _read_text(text, decimal, progress)
-    except csv.Error as error:
-        raise InputError("A cell runs on and on. Look for a quotation mark that is not closed.") from error
-
-
-def _check_size(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        return read(data, decimal)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError) as error:
+        raise InputError("This workbook is damaged. Open it and save it again as xlsx or CSV.") from error
+    except (csv.Error, pd.errors.ParserError) as error:
+        row = re.search(r"at row (\d+)", str(error))
         raise InputError(
-            f"The table has about {rows:,} rows and {columns:,} columns. The limits are {LIMITS}."
-        )
+            f"{UNCLOSED} in data row {row[1]}." if row else f"{UNCLOSED}, or a cell is too long."
+        ) from error
 
 
-def _read_text(text: str, decimal: Mark | None, progress: Progress) -> pd.DataFrame:
+def _check_size(rows: float, columns: int) -> None:
+    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise InputError(f"The table is too large. The limits are {LIMITS}.")
+
+
+def _decoded(data: bytes, code_page: str) -> tuple[str, str]:
+    """The text, without empty rows and comments, and its separator."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", code_page]).unicode_markup or ""
     if text.count("\0", 0, 4096) > 4:
         raise InputError("This file is not a table in text. Save it as CSV (UTF-8), TSV or xlsx.")
-    lines = (
-        text.replace("\0", "")
-        .replace("\r\n", "\n")
-        .replace("\r", "\n")
-        .rstrip("\x1a")
-        .lstrip("\ufeff")
-        .split("\n")
-    )
-    hint = re.fullmatch(r'(?i)"?sep=([\t;|, ])"?[\t;|,]*', lines[0])
-    lines = [line + "\n" for line in lines[bool(hint) :] if line.strip("\t;, ")]
-    separator = hint[1] if hint else find_separator(lines)
-    return _assemble(split(lines, separator), len(lines), separator, decimal, progress)
+    text = (text.replace("\0", "") if "\0" in text else text).rstrip("\x1a").lstrip("\ufeff")
+    text = text if "\n" in text[:HEAD] else text.replace("\r", "\n")
+    hint = re.match(r'(?i)"?sep=([\t;|, ])"?[\t;|,]*\r?\n', text)
+    separator = hint[1] if hint else find_separator(text[:HEAD].splitlines())
+    empty = rf'(?:# [^\n{separator.strip(" ")}]*+)?(?:[^\S\n]|[,;|]|"")*+(?:\n|\Z)'
+    first = re.compile(f"(?:{empty})*+").match(text, hint.end() if hint else 0)
+    return re.sub(rf"\n(?:(?!\Z){empty})++", "\n", text[first.end() if first else 0 :]), separator
 
 
-def _read_workbook(data: bytes, decimal: Mark | None, progress: Progress) -> pd.DataFrame:
+def _sample(text: str, separator: str) -> tuple[list[Row], list[int]]:
+    """The first rows, and where in the text each of them starts."""
+    file = io.StringIO(text[:HEAD], newline="")
+    found = [(row, file.tell()) for row in islice(split(iter(file.readline, ""), separator), SAMPLE_ROWS)]
+    return [row for row, _ in found], [0, *(end for _, end in found)]
+
+
+def _read_text(data: bytes, decimal: Mark | None, code_page: str) -> pd.DataFrame:
+    # The size is judged first, on the bytes as they lie. Only a suspect file has its filled rows counted.
+    width, end = width_of(_sample(*_decoded(data[:HEAD], code_page))[0]), b"\n" if b"\n" in data else b"\r"
+    if (rows := data.count(end)) > min(MAX_ROWS, MAX_CELLS / max(width, 1)):
+        rows = sum(1 for _ in islice(re.finditer(rb'[^\s\0,;|"][^%b]*' % end, data), MAX_ROWS + 100))
+    _check_size(rows - SAMPLE_ROWS, width)
+
+    text, separator = _decoded(data, code_page)
+    sample, starts = _sample(text, separator)
+    layout = find_layout(sample)
+    body, header = sample[layout.start :], layout.header
+    width = width_of([*body, header or []])
+    if header and len(header) < width:
+        # R writes no name above its row labels. Anything else is a row with too many cells.
+        labelled = 0 not in layout.numeric and all(len(row) == len(header) + 1 for row in body)
+        header, width = (["", *header], width) if labelled else (header, len(header))
+    shown = marks_shown([row[j] for row in body for j in layout.numeric if j < len(row)])
+    # Until a decimal mark is certain, pandas gets one that never occurs, and so takes whole numbers only.
+    mark = decimal or ("." if separator == "," else min(shown) if len(shown) == 1 else "\1")
+    numbered = separator.join(map(str, range(width + 1))) + "\n"  # One column more, to catch long rows.
+    text = text.replace(text[: starts[layout.start]], numbered, 1)
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        cells = pd.read_csv(
+            io.BytesIO(text.encode()),
+            sep=r"\s+" if separator == " " else separator,
+            decimal=mark,
+            usecols=range(width + 1),
+            index_col=False,
+            skipinitialspace=f"{separator} " in text[:HEAD],
+        )
+    if (long := cells.pop(str(width)).dropna().astype(str).str.strip().ne("")).any():
+        raise InputError(
+            f"Data row {long.idxmax() + 1} has more cells than the table's {width} named columns. If the "
+            "numbers have decimal commas, save the file with semicolons or tabs between cells, or as xlsx."
+        )
+    _check_quotes(cells, layout, separator)
+    return _finished(cells, header, separator, decimal, shown)
+
+
+def _check_quotes(cells: pd.DataFrame, layout: Layout, separator: str) -> None:
+    """A cell may hold several lines. If one of them is a row of the table, a stray quotation mark began it."""
+    for _, column in cells.select_dtypes(exclude="number").astype(str).items():
+        for index, cell in column[column.str.contains("\n", regex=False, na=False)].items():
+            rows = (row for row in split(cell.splitlines()[1:], separator) if len(row) == cells.shape[1] > 1)
+            if any(all(is_value(row[j]) for j in layout.numeric if j < len(row)) for row in rows):
+                raise InputError(f"{UNCLOSED} in data row {index + 1}.")
+
+
+def _read_workbook(data: bytes, decimal: Mark | None) -> pd.DataFrame:
     """The first visible sheet that holds a table of numbers."""
     refusals = []
-    try:
-        _check_workbook_size(data)
+    for name, count in _sheets(data):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            if not sheet.height:
-                continue
-            rows = ([_spelled(cell) for cell in row] for row in sheet.iter_rows())
-            try:
-                table = _assemble(rows, sheet.height, "", decimal, progress)
-            except NoTableError as refusal:
-                refusals.append(refusal)
-                continue
-            if len(names) > 1:
-                table.attrs["notes"].append(f"Of the workbook's {len(names)} sheets, “{name}” was read.")
-            return table
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError("This workbook is damaged. Open it and save it again as xlsx or CSV.") from error
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        rows = [row for row in sheet.to_python() if any(cell != "" and str(cell).strip() for cell in row)]
+        try:
+            layout = find_layout([list(map(spelled, row)) for row in rows[:SAMPLE_ROWS]])
+            cells = pd.DataFrame(rows[layout.start :], dtype=object).replace("", math.nan).infer_objects()
+            table = _finished(cells, layout.header, "", decimal, frozenset())
+        except NoTableError as refusal:
+            refusals.append(refusal)
+            continue
+        table.attrs["notes"] += [f"Of the workbook's {count} sheets, “{name}” was read."] * (count > 1)
+        return table
     raise refusals[0] if refusals else InputError("The workbook is empty.")
 
 
-def _check_workbook_size(data: bytes) -> None:
-    """Refuse before parsing: a sheet is loaded as one block, out to its farthest filled cell."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("This file is an archive, but not an xlsx workbook. Save it as xlsx or CSV.")
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"The workbook is too large once unpacked. The limits are {LIMITS}.")
-        for part in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part):
-                xml = archive.read(part)
-                end = max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0)
-                last = re.match(rb' r="[A-Z]+(\d+)"', xml[max(xml.rfind(b' r="', 0, end), 0) : end])
-                letters = {cell[1] for cell in re.finditer(rb' r="([A-Z]{2,3})\d+"[^>/]*>', xml)}
-                columns = max(
-                    (sum((c - 64) * 26**k for k, c in enumerate(w[::-1])) for w in letters), default=26
-                )
-                if last and int(last[1]) * columns > 3 * MAX_CELLS:
-                    _check_size(int(last[1]), columns)
+def _sheets(data: bytes) -> Iterator[tuple[str, int]]:
+    """Each visible sheet's name and their number, once that sheet is known to be small enough to load."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if not {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= set(archive.namelist()):
+        raise InputError("This file is an archive, but not an xlsx workbook. Save it as xlsx or CSV.")
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise InputError(f"The workbook is too large once unpacked. The limits are {LIMITS}.")
+    links = ElementTree.parse(archive.open("xl/_rels/workbook.xml.rels")).getroot()
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    sheets = ElementTree.parse(archive.open("xl/workbook.xml")).findall(".//{*}sheet")
+    visible = [sheet for sheet in sheets if sheet.get("state", "visible") == "visible"]
+    for sheet in visible:
+        target = "".join(targets.get(value, "") for key, value in sheet.items() if key.endswith("}id"))
+        for part in (part for part in archive.infolist() if part.filename.endswith(target.lstrip("/"))):
+            _check_sheet(archive.open(part), part.file_size)
+        yield sheet.get("name", ""), len(visible)
 
 
-def _spelled(cell: object) -> str:
-    """A workbook's cell as text. The exponent keeps 1.234 from being taken for a grouped 1234."""
-    if isinstance(cell, float):
-        return str(int(cell)) if cell.is_integer() else f"{cell:.16e}"
-    return str(cell)
+def _check_sheet(xml: IO[bytes], size: int) -> None:
+    """A sheet is loaded as one block, out to its farthest filled cell. So look for that cell piece by piece."""
+    columns = 1
+    while piece := xml.read(4_000_000):
+        filled = re.findall(rb' r="([A-Z]+)(\d+)"[^>/]*><(?!/)', piece) or [(b"A", 0)]
+        for letters in {letters for letters, _ in filled}:
+            columns = max(columns, sum((c - 64) * 26**k for k, c in enumerate(letters[::-1])))
+        # A huge sheet would take seconds to unpack. While its values go on, the rest is taken to be alike.
+        alike = size > 15 * len(piece) > 5e7 and b"</v>" in piece[-2000:]
+        _check_size(int(filled[-1][1]) * (0.9 * size / xml.tell() if alike else 1) - SAMPLE_ROWS, columns)
 
 
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    rows = iter(rows)
-    while batch := list(islice(rows, 2000)):
-        yield batch
-
-
-def _assemble(
-    rows: Iterable[Row], expected: int, separator: str, decimal: Mark | None, progress: Progress
+def _finished(
+    cells: pd.DataFrame, header: Row | None, separator: str, decimal: Mark | None, shown: frozenset[Mark]
 ) -> pd.DataFrame:
-    rows = filled(rows)
-    sample = list(islice(rows, SAMPLE_ROWS))
-    layout = find_layout(sample)
-    width = max(
-        max(j for j, cell in enumerate(row) if cell.strip()) + 1
-        for row in [*sample[layout.start :], layout.header or sample[-1]]
-    )
-    _check_size(expected - layout.start, width)
-    header = layout.header
-    if separator and header and len(header) < width:
-        # R writes no name above its row labels. Anything else is a row with too many cells.
-        labelled = 0 not in layout.numeric and all(
-            len(row) == len(header) + 1 for row in sample[layout.start :]
-        )
-        header, width = (["", *header], width) if labelled else (header, len(header))
-
-    blocks, count, tail = [], 0, list[Row]()
-    for batch in _batches(chain(sample[layout.start :], rows)):
-        tail = [*tail, *batch][-SAMPLE_ROWS:]
-        regular = [
-            row if len(row) == width else _fitted(row, width, count + i) for i, row in enumerate(batch)
-        ]
-        blocks.append(pa.array(list(chain.from_iterable(regular)), pa.string()))
-        count += len(batch)
-        progress(0.7 * min(count / expected, 1))
-    notes = []
-    while tail and layout.is_footer(tail[-1]):
-        label = next(cell for cell in tail.pop() if cell.strip())
-        notes.append(f"A last row, “{label.strip()[:40]}”, is not an observation and was passed over.")
-        count -= 1
-    if not count:
+    """Named and typed columns, without what stands beside and below the table."""
+    cells.columns = pd.Index(column_names(header, cells.shape[1]))
+    notes = ["No row of column names was found, so the columns are numbered."] * (header is None)
+    counts = cells.count()
+    beyond_gap = ((counts == 0) & (counts.cumsum() > 0)).cummax()
+    beside = beyond_gap & counts.between(1, counts.max() / 2) & counts.index.str.fullmatch(r"column \d+")
+    if beside.any():
+        notes.append(f"{counts[beside].sum()} cells beside the table were left out.")
+    cells = cells.loc[:, (counts > 0) & ~beside]
+    table, more = typed_columns(cells, separator, decimal, shown)
+    if below := footer(cells, table):
+        notes.append(f"Left out at the end of the table: {', '.join(below)}.")
+        table, more = typed_columns(cells.iloc[: -len(below)], separator, decimal, shown)
+    if table.empty:
         raise NoTableError("The table has column names, but no rows of numbers under them.")
-
-    cells = pa.concat_arrays(blocks)
-    if separator and layout.start + len(cells) // width < expected:  # Some row may span several lines.
-        _check_quotes(cells, width, separator)
-    with ThreadPoolExecutor() as pool:
-        taken = pool.map(lambda j: cells.take(np.arange(count) * width + j), range(width))
-        named = zip(column_names(header, width), taken, strict=True)
-        columns = {name: column for name, column in named if pc.max(pc.binary_length(column)).as_py()}
-    typed, more = typed_columns(list(columns), list(columns.values()), separator, decimal)
-    table = pd.DataFrame(typed)
-    if header is None:
-        notes.append("No row of column names was found, so the columns are numbered.")
+    _check_size(*table.shape)
     table.attrs["notes"] = notes + more
-    progress(1.0)
     return table
-
-
-def _check_quotes(cells: pa.Array, width: int, separator: str) -> None:
-    """A cell that has swallowed a whole row began with a stray quotation mark."""
-    broken = pc.index(pc.match_substring_regex(cells, rf"\n.*[{separator}].*\n"), True).as_py()
-    if broken >= 0:
-        raise InputError(f"Data row {broken // width + 1} has a quotation mark that is not closed.")
-
-
-def _fitted(row: Row, width: int, index: int) -> Row:
-    """A short row padded with blanks, or a long one without its trailing blanks."""
-    if any(map(str.strip, row[width:])):
-        raise InputError(
-            f"Data row {index + 1} has {len(row)} cells, but the table has {width} named columns. If the "
-            "numbers have decimal commas, save the file with semicolons or tabs between cells, or as xlsx."
-        )
-    return [*row[:width], *[""] * (width - len(row))]

@@ -60,16 +60,17 @@ def _columns(c: Controls, table: "pd.DataFrame") -> "Selection":
             f"A regression needs two columns of numbers, and this table has {len(names)}. "
             "Check the separator, and take any units out of the cells."
         )
-    for key in "response", "predictors":
+    for key in "response", "predictors", "all_columns":
         c.scope(key, tuple(names.values()))
-    response = c.choice(
-        "response", "Response y", names, default=list(names)[-1], help="The column to predict."
-    )
+    # One column with many gaps would take most rows with it, so it is used only when it is asked for.
+    counts = {place: table[name].count() for place, name in names.items()}
+    full = [place for place in names if 2 * counts[place] >= sorted(counts.values())[-2]]
+    response = c.choice("response", "Response y", names, default=full[-1], help="The column to predict.")
     others = {place: name for place, name in names.items() if place != response}
-    chosen = tuple(others)
-    help = "Switch this off to choose the predictors."
-    if len(others) > 1 and not c.toggle(
-        "all_columns", f"Predict from all {len(others)} others", default=True, help=help
-    ):
-        chosen = c.several("predictors", "Predictors", others, default=chosen[:1], help="The columns of X.")
+    chosen, usual = tuple(others), [place for place in full if place != response]
+    label, help = f"Predict from all {len(others)} others", "Switch this off to choose the predictors."
+    no_gaps = len(usual) == len(others)
+    if len(others) > 1 and not c.toggle("all_columns", label, default=no_gaps, help=help):
+        usual = usual[:1] if no_gaps else usual
+        chosen = c.several("predictors", "Predictors", others, default=usual, help="The columns of X.")
     return select(table, [others[place] for place in chosen], names[response])

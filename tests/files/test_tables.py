@@ -1,5 +1,8 @@
 import datetime
 import io
+import itertools
+import re
+import tracemalloc
 
 import numpy as np
 import openpyxl
@@ -11,6 +14,7 @@ from hypothesis import strategies as st
 from robustlab import InputError
 from robustlab.files import tables
 from robustlab.files.columns import numeric_columns, select
+from robustlab.files.spreadsheet import as_csv
 from robustlab.files.tables import read_table
 
 CLEAN = "Größe,y\n1.5,1200\n-2.25,30\n0.125,45000\n4,7\n"
@@ -119,6 +123,9 @@ def test_a_late_cell_can_settle_the_mark():
         ("1,2.5\n3,4\n5,6\n", ["column 1", "column 2"], 3),
         ("0,1\n3.5,4\n5,6\n", ["0", "1"], 2),
         ("land,2019,2020\nA,1,2\nB,3,4\n", ["land", "2019", "2020"], 2),
+        ("region,2024\nNorth,3.69\nSouth,7.47\n", ["region", "2024"], 2),
+        ("2024,2023\n1,2\n3,4\n", ["2024", "2023"], 2),
+        ("North,2024\nSouth,2021\n", ["column 1", "column 2"], 2),
         ("dose,2019\n1,2\n3,4\n", ["dose", "2019"], 2),
         ("x,x,\n1,2,3\n4,5,6\n", ["x", "x (2)", "column 3"], 2),
         ('"x" "y"\n"a" 1 2\n"b" 3 4\n', ["column 1", "x", "y"], 2),
@@ -169,7 +176,7 @@ def test_rows_are_left_out_only_for_the_chosen_columns_and_are_counted():
         (["a"], "a", "is the response"),
         (["who"], "a", "no numbers"),
         (["z"], "a", "not in the table"),
-        (["a"], "b", "No row"),
+        (["a"], "b", "Too few rows.*most gaps"),
     ],
 )
 def test_bad_choices_of_columns(predictors, response, cause):
@@ -184,8 +191,9 @@ REFUSED = {
     "old .xls": b"\xd0\xcf\x11\xe0" + bytes(100),
     "damaged": workbook([["x"], [1]])[:-200],
     "decimal commas": b"x,y\n1,5,2,5\n3,5,4,5\n",
-    "row 2 has 3 cells": b"x,y\n1,2\n3,4,5\n6,7\n",
+    "row 2 has more cells": b"x,y\n1,2\n3,4,5\n6,7\n",
     "quotation mark": b'x,y,z\n1,2,a\n1,2,a\n3,4,"b\n5,6,c\n7,8,d\n',
+    "closed in data row 2": b'x,y,z\n1,2,a\n3,4,"b\n5,6,c\n7,8,"d"\n',
     "limits are": b"x,y\n" + b"1,2\n" * (tables.MAX_ROWS + 1),
 }
 
@@ -196,20 +204,105 @@ def test_refusals_name_the_cause(cause):
         read_table(REFUSED[cause])
 
 
-def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused_before_loading():
+def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused_before_loading(monkeypatch):
+    monkeypatch.setattr(tables, "CalamineWorkbook", None)
     book = openpyxl.Workbook()
     book.active["A1"], book.active["ZZ90000"] = 1, 2
     book.save(file := io.BytesIO())
-    with pytest.raises(InputError, match="90,000 rows and 702 columns"):
+    with pytest.raises(InputError, match="too large"):
         read_table(file.getvalue())
 
 
-def test_fifty_thousand_rows_of_a_hundred_columns_are_read_with_progress():
-    row, told = ",".join(map(str, range(1, 101))) + "\n", []
-    table = read(",".join(f"c{j}" for j in range(100)) + "\n" + row * 50_000, progress=told.append)
-    assert table.shape == (50_000, 100)
-    assert table["c99"].eq(100).all()
-    assert len(told) > 10 and told == sorted(told) and told[-1] == 1
+def test_a_long_table_with_a_late_word_among_its_numbers():
+    row = ";".join(f"{j},125" for j in range(100)) + "\n"
+    table = read(";".join(f"c{j}" for j in range(100)) + "\n" + row * 20_000 + "?!" + row[5:])
+    assert table.shape == (20_001, 100) and table["c99"].eq(99.125).all()
+    assert table["c0"].eq(0.125).sum() == 20_000 and "?!" in table.attrs["notes"][0]
+
+
+@pytest.mark.parametrize("row", [b"1.5,2.5\n", b"1.5,2.5\r", b"1," * 99 + b"1\n"])
+def test_an_oversized_file_is_refused_without_a_copy(row):
+    data = row * (30_000_000 // len(row))
+    tracemalloc.start()
+    with pytest.raises(InputError, match="limits are"):
+        read_table(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(data) / 3
+
+
+def test_empty_rows_do_not_count_towards_the_limit():
+    assert read(CLEAN + ",\n" * 2 * tables.MAX_ROWS).to_dict("list") == EXPECTED
+
+
+def test_an_oversized_sheet_is_refused_before_loading_unless_an_earlier_one_is_read(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_ROWS", 100)
+    long = [["x", "y"]] + [[1, 2]] * 500
+    assert len(read_table(workbook(long[:4], long))) == 3
+    monkeypatch.setattr(tables, "CalamineWorkbook", None)
+    with pytest.raises(InputError, match="too large"):
+        read_table(workbook(long))
+
+
+PUPILS = np.random.default_rng(0).uniform([1, 30], [20, 90], (12, 2)).round(1)
+ROWS = [["Name", "Hours", "Score"], *([f"S{k}", *row] for k, row in enumerate(PUPILS.tolist()))]
+SUM, MEAN, MAX = (statistic(PUPILS, axis=0).tolist() for statistic in (np.sum, np.mean, np.max))
+
+
+def as_text(rows):
+    return as_csv(rows).encode()
+
+
+@pytest.mark.parametrize("save", [workbook, as_text])
+@pytest.mark.parametrize(
+    ("below", "said"),
+    [
+        ([["Total", *SUM], ["Average", *MEAN], ["Max", *MAX]], ["sum", "mean", "maximum"]),
+        ([["", *SUM]], ["sum"]),
+        ([["Yhteensä", "", SUM[1]]], ["sum"]),
+        ([["Ø", *np.round(MEAN, 2)]], ["mean"]),
+        ([["Top", *MAX]], ["maximum"]),
+        ([["n", 12, 12], ["Σ", SUM[0], MEAN[1]], ["Source: us"]], ["count", "sum", "note"]),
+        ([["Summary"], ["s", *PUPILS.std(axis=0, ddof=1)]], ["note", "standard deviation"]),
+    ],
+)
+def test_summary_rows_are_known_by_their_numbers_and_named(save, below, said):
+    table = read_table(save(ROWS + below))
+    np.testing.assert_array_equal(table[["Hours", "Score"]], PUPILS)
+    assert re.findall(r"\((?:the|a) (.+?)(?: of the rows above)?\)", table.attrs["notes"][0]) == said
+
+
+@pytest.mark.parametrize(
+    "last", [["Max", 3.3, 50.2], ["Max", MAX[0], 50.2], ["Total", 500, 4000], ["", 4, 40], ["Ann", 0, 0]]
+)
+def test_an_observation_stays_whatever_it_is_called(last):
+    table = read_table(as_text([*ROWS, last]))
+    assert (len(table), table.attrs["notes"]) == (13, [])
+
+
+def test_small_whole_numbers_are_not_taken_for_summaries_by_chance():
+    rng = np.random.default_rng(0)
+    for rows, columns, top in itertools.product([4, 8, 30], [1, 2, 5], [2, 5, 100]):
+        for numbered in False, True:
+            table = pd.DataFrame(rng.integers(0, top, (rows, columns))).add_prefix("x")
+            assert len(read(table.to_csv(index=numbered))) == rows
+    assert len(read("x,y\n1000,5000\n3000,1000\n5000,3000\n3000,3000\n")) == 4
+    assert len(read("x,y\n0,0\n1,1\n2,2\n3,3\n")) == 4
+    assert len(read("who,x,y\nA,1,4\nB,3,2\nC,5,7\nAll,9,13\n")) == 3
+
+
+@pytest.mark.parametrize("save", [workbook, as_text])
+def test_cells_beside_the_table_are_left_out(save):
+    rows = [[*row[1:], None, None, None] for row in ROWS]
+    rows[1][3:], rows[2][3:] = ("mean score", MEAN[1]), ("max score", MAX[1])
+    table = read_table(save(rows))
+    np.testing.assert_array_equal(table, PUPILS)
+    assert "4 cells beside" in table.attrs["notes"][0]
+
+
+def test_a_quoted_cell_may_hold_lines_and_commas():
+    table = read('id,score,comment\n1,7.5,fine\n2,6,"One\ntwo, with, commas\nthree"\n3,8.5,good\n')
+    assert table["score"].tolist() == [7.5, 6, 8.5] and table["comment"][1].count("\n") == 2
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
