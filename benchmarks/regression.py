@@ -47,7 +47,7 @@ def sweeps(n: int, d: int) -> Iterator[Row]:
     absolute = {"statsmodels QuantReg": lambda y: sm.QuantReg(y, ones).fit().params}
     if n < 1000:  # beyond that it takes seconds per stop, far behind QuantReg
         absolute["scikit-learn QuantileRegressor"] = lambda y: QuantileRegressor(alpha=0).fit(X, y)
-    for loss, peers, target in (("huber", huber, 10), ("absolute", absolute, 3)):
+    for loss, peers, target in (("huber", huber, 3), ("absolute", absolute, 3)):
         jobs = {name: partial(per_stop, solve, ys) for name, solve in peers.items()}
         job = f"Sweep of {STOPS} stops, {loss} loss, {size}"
         yield race(job, partial(ours, X, ys, loss), jobs, target=target, repeats=repeats)

@@ -78,7 +78,7 @@ CONTAMINATION = View(
 
     The error is the root mean square gap between two lines, over the clean $\mathbf{x}_i$.
     """,
-    code=(contamination.contaminate, regression.fit, reweighting.reweight),
+    code=(contamination.contaminate, reweighting.reweight, reweighting.reweight_to_the_end),
     tries={
         "Where it breaks: leverage points tilt all three": "?view=contamination&kind=leverage&eps=0.2",
         "Tukey's loss from a high-breakdown start shrugs them off": (
@@ -109,7 +109,7 @@ OUTLIER = View(
     The curves are drawn in units of $\eta$, with the absolute loss as $\eta\lvert t\rvert$. Each marker sits
     at the point's residual under that loss's own fit, and may leave the plot.
     """,
-    code=(regression.Loss,),
+    code=(regression.Loss.weight, regression.Loss.influence, reweighting.reweight),
     tries={
         "A loss that lets go": "?view=outlier&redescending=tukey",
         "Where it breaks: one point, moved sideways, takes every convex fit along": (
@@ -140,7 +140,7 @@ THRESHOLD = View(
     $\rho_\eta(t)/\eta \to |t|$. Multiplying a loss by a constant does not move its fit, so the plot scales each
     curve to reach 1 at the edge.
     """,
-    code=(regression.sweep, absolute.least_absolute),
+    code=(reweighting.reweight, absolute.least_absolute),
     tries={
         "Six years of phone calls in the wrong unit": "?view=eta&data=phones",
         "Where it breaks: no η gets the stars' slope right": "?view=eta&data=stars",
@@ -205,7 +205,7 @@ VARIATIONAL = View(
     | Cauchy | $\eta - 1 - \log\eta$ | $(1 + u^2)^{-1}$ |
     | Tukey | $(1 - 3\eta + 2\eta^{3/2})/3$ | $(1 - u^2)_+^2$ |
     """,
-    code=(reweighting.reweight, regression.Loss),
+    code=(reweighting.reweight, regression.Loss.weight, regression.Loss.psi),
     tries={
         "Slide along Tukey's envelope": "?view=variational&loss=tukey&drag=t",
         "Where it breaks: from least squares, the giant stars keep their weight": (

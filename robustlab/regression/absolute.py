@@ -1,8 +1,7 @@
-"""The exact optimum of the absolute loss, and of Huber's loss at a threshold too small for Newton's method.
+"""The exact optimum of the absolute loss, from its dual: maximise yᵀv subject to Xᵀv = 0 and |v| ≤ 1.
 
-Both have the dual: maximise yᵀv − c‖v‖²/2 subject to Xᵀv = 0 and |v| ≤ 1, with c = 0 for the absolute
-loss. The method follows Portnoy and Koenker (1997): an interior-point solver, which on long tables sees only
-the rows near the fit.
+The method follows Portnoy and Koenker (1997): an interior-point solver, which on long tables sees only the
+rows near the fit.
 """
 
 import numpy as np
@@ -11,24 +10,24 @@ from robustlab.regression.batch import Batch, Design, iterate, median, solve
 from robustlab.regression.losses import Array
 
 
-def least_absolute(batch: Batch, c: Array) -> tuple[Array, Array]:
+def least_absolute(batch: Batch) -> tuple[Array, Array]:
     """The optimal w, and whether the duality gap closed. Of several optima it is a central one."""
     w = batch.least_squares()
     for _ in range(10):
         r = batch.residuals(w)
         size = np.abs(r)
-        eta = 1 / np.maximum(size, np.maximum(c, 0.02 * size.mean(axis=1, keepdims=True) + 1e-12))
+        eta = 1 / np.maximum(size, 0.02 * size.mean(axis=1, keepdims=True) + 1e-12)
         w = w + 1.5 * solve(batch.X.gram(eta), batch.X.dot(eta * r))
-    return _screened(batch, w, c, int(2.5 * np.sqrt(batch.X.n * batch.X.p)))
+    return _screened(batch, w, int(2.5 * np.sqrt(batch.X.n * batch.X.p)))
 
 
-def _screened(batch: Batch, w: Array, c: Array, keep: int) -> tuple[Array, Array]:
+def _screened(batch: Batch, w: Array, keep: int) -> tuple[Array, Array]:
     """Keep the rows nearest to the rough fit w, and sum those above and those below into one row each.
 
     If no summed row changes side, the small problem's optimum is the whole problem's. If one does, keep more.
     """
     if 2 * keep > batch.X.n:
-        return _interior_point(batch, w, c)
+        return _interior_point(batch, w)
     X, r = batch.X, batch.residuals(w)
     near = np.argpartition(np.abs(r), keep, axis=1)[:, :keep]
     side = np.copysign(1.0, r)
@@ -37,32 +36,32 @@ def _screened(batch: Batch, w: Array, c: Array, keep: int) -> tuple[Array, Array
     rows = np.concatenate([X.rows(near), *(X.dot(group)[..., None] for group in groups)], axis=2)
     sums = [np.vecdot(group, batch.y) for group in groups]
     small = Batch(Design(rows), np.column_stack([np.take_along_axis(batch.y, near, axis=1), *sums]))
-    best, closed = _interior_point(small, w, c)
-    redo = ~closed | (side * batch.residuals(best) < np.abs(side) * c - 1e-11).any(axis=1)
+    best, closed = _interior_point(small, w)
+    redo = ~closed | (side * batch.residuals(best) < -1e-11).any(axis=1)
     if redo.any():
         better = np.abs(batch.residuals(best)).sum(axis=1) < np.abs(r).sum(axis=1)
         rough = np.where(better[:, None], best, w)
-        best[redo], closed[redo] = _screened(batch[redo], rough[redo], c[redo], 2 * keep)
+        best[redo], closed[redo] = _screened(batch[redo], rough[redo], 2 * keep)
     return best, closed
 
 
-def _interior_point(batch: Batch, w: Array, c: Array) -> tuple[Array, Array]:
+def _interior_point(batch: Batch, w: Array) -> tuple[Array, Array]:
     r = batch.residuals(w)
     margin = median(np.abs(r))[:, None] + 0.1 * np.abs(r).mean(axis=1, keepdims=True) + 1e-9
     above, below = np.maximum(r, 0) + margin, np.maximum(-r, 0) + margin
-    return iterate(_mehrotra_step, batch, w, c, np.ones_like(r), np.ones_like(r), above, below, limit=200)
+    return iterate(_mehrotra_step, batch, w, np.ones_like(r), np.ones_like(r), above, below, limit=200)
 
 
 def _mehrotra_step(
-    batch: Batch, w: Array, c: Array, a: Array, b: Array, above: Array, below: Array
+    batch: Batch, w: Array, a: Array, b: Array, above: Array, below: Array
 ) -> tuple[Array, ...]:
-    """A predictor and a corrector towards r = c·v + above − below, Xᵀv = 0 and above·a = below·b = 0.
+    """A predictor and a corrector towards r = above − below, Xᵀv = 0 and above·a = below·b = 0.
 
     a = 1 − v and b = 1 + v are the room left to v; `above` and `below` are the two parts of the residual.
     """
     X, v = batch.X, (b - a) / 2
-    excess = batch.residuals(w) - c * v
-    weights = 1 / (c + above / a + below / b)
+    r = batch.residuals(w)
+    weights = 1 / (above / a + below / b)
     gram = X.gram(weights)
 
     def gap(a: Array, b: Array, above: Array, below: Array) -> Array:
@@ -70,7 +69,7 @@ def _mehrotra_step(
 
     def advance(aim_above: Array | float, aim_below: Array | float) -> tuple[Array, ...]:
         """The Newton direction towards these values of above and below, and the longest step along it."""
-        target = excess - aim_above + aim_below
+        target = r - aim_above + aim_below
         dw = solve(gram, X.dot(weights * target + v))
         dv = weights * (target - X.times(dw))
         da, db = dv / a, dv / b
@@ -87,5 +86,5 @@ def _mehrotra_step(
         (aim + length * d_above * dv) / a, (aim - length * d_below * dv) / b
     )
     state = a - length * dv, b + length * dv, above + length * d_above, below + length * d_below
-    done = gap(*state)[:, 0] <= 1e-12 * median(np.abs(excess)) + 1e-16
-    return done, w + length * dw, c, *state
+    done = gap(*state)[:, 0] <= 1e-12 * median(np.abs(r)) + 1e-16
+    return done, w + length * dw, *state

@@ -4,9 +4,8 @@ The solvers see only a `Batch`: B responses of n rows, with one design for all o
 are centred and uncorrelated and its responses have a spread of about 1, so tolerances can be plain numbers.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +14,6 @@ from robustlab.errors import InputError
 from robustlab.regression.losses import Array
 
 EPSILON = float(np.finfo(float).eps)
-CACHE_FLOATS = 60_000
-"""A sweep is solved in pieces of about this many residuals, which stay in the processor's cache."""
 
 
 class Design:
@@ -42,22 +39,10 @@ class Design:
         """The rows of X named by `index` (B, m), as (B, p, m)."""
         return self.transposed[np.arange(len(self.transposed))[:, None], :, index].mT
 
-    @cached_property
-    def _pairs(self) -> tuple[Array, Array]:
-        """Products of each pair of columns, and where each belongs in the p × p matrix."""
-        i, j = np.triu_indices(self.p)
-        place = np.empty((self.p, self.p), dtype=int)
-        place[i, j] = place[j, i] = np.arange(len(i))
-        return self.transposed[0, i] * self.transposed[0, j], place
-
     def gram(self, weights: Array) -> Array:
         """Xᵀ diag(weights) X, nudged to be invertible. That may shorten a step, but moves no optimum."""
-        if self.shared and self.p <= 8:
-            products, place = self._pairs
-            gram = (weights @ products.T)[:, place]
-        else:
-            half = self.transposed * np.sqrt(weights)[:, None]
-            gram = half @ half.mT
+        half = self.transposed * np.sqrt(weights)[:, None]
+        gram = half @ half.mT
         diagonal = np.einsum("bii->bi", gram)
         diagonal += 1e-14 * diagonal + 1e-100
         return gram
@@ -86,10 +71,6 @@ class Batch:
             return solve(self.X.gram(np.ones((1, self.X.n))), self.X.dot(self.y))
         return solve(self.X.gram(weights), self.X.dot(weights * self.y))
 
-    def pieces(self) -> Iterator[slice]:
-        size = max(1, CACHE_FLOATS // (self.X.n * (1 + self.X.p // 9)))
-        return (slice(start, start + size) for start in range(0, len(self), size))
-
 
 Step = Callable[..., tuple[Array, ...]]
 
@@ -112,33 +93,11 @@ def iterate(step: Step, batch: Batch, *state: Array, limit: int) -> tuple[Array,
     return result, finished
 
 
-def middle(values: Array) -> tuple[Array, Array]:
-    """The two middle values of each row, which are one and the same in a row of odd length."""
-    n = values.shape[-1]
-    if n < 4000 or values.ndim != 2:
-        return _at_rank(values, n // 2, n % 2 == 0)
-    # Finding the scale is most of a long fit, so a sample first narrows down where the middle lies.
-    samples, found = np.sort(values[:, :: n // 256]), np.empty((2, len(values)))
-    for b, (row, sample) in enumerate(zip(values, samples, strict=True)):
-        under = row < sample[len(sample) // 2 - 20]
-        band = row.compress(under ^ (row <= sample[len(sample) // 2 + 20]))
-        rank = n // 2 - np.count_nonzero(under)
-        if not 0 < rank < len(band):  # The sample misled.
-            band, rank = row, n // 2
-        found[:, b] = _at_rank(band, rank, n % 2 == 0)
-    return found[0], found[1]
-
-
-def _at_rank(values: Array, rank: int, with_lower: bool) -> tuple[Array, Array]:
-    parted = np.partition(values, rank, axis=-1)
-    upper = parted[..., rank]
-    return (parted[..., :rank].max(axis=-1) if with_lower else upper), upper
-
-
 def median(values: Array) -> Array:
-    """The median of each row, several times as fast as numpy's."""
-    lower, upper = middle(values)
-    return lower / 2 + upper / 2
+    """The median of each row. NumPy's own takes several times as long."""
+    n = values.shape[-1]
+    parted = np.partition(values, n // 2)
+    return parted[..., : (n + 1) // 2].max(axis=-1) / 2 + parted[..., n // 2] / 2
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 from robustlab.errors import InputError
 from robustlab.regression.absolute import least_absolute
 from robustlab.regression.batch import Batch, Problem, prepare
-from robustlab.regression.huber import least_huber
 from robustlab.regression.losses import LOSSES, Array
 from robustlab.regression.reweighting import half_scale, reweight, reweight_to_the_end, scale
 from robustlab.regression.trimmed import least_trimmed, refit_inliers
 
 NAMES = ("squared", "absolute", *LOSSES, "trimmed")
 STARTS = ("trimmed", "squared")
+MOST_FLOATS = 500_000
+"""Each fit of a sweep weights its own copy of X. This bounds the memory that the copies take together."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,9 @@ def sweep(
 ) -> list[Fit]:
     """`fit` for each data set of `prepare(X, y)`, or for one data set at each of many thresholds."""
     batch, c = _with_thresholds(problem, loss, threshold, start)
-    if loss == "huber":
-        return _fits(problem, *least_huber(batch, c, threshold is None))
-    parts = [_minimise(batch[at], loss, c[at], threshold is None, start, seed) for at in batch.pieces()]
+    size = max(1, MOST_FLOATS // (batch.X.n * batch.X.p))
+    pieces = (slice(first, first + size) for first in range(0, len(batch), size))
+    parts = [_minimise(batch[at], loss, c[at], threshold is None, start, seed) for at in pieces]
     return _fits(problem, *(np.concatenate(part) for part in zip(*parts, strict=True)))
 
 
@@ -134,9 +135,11 @@ def _minimise(batch: Batch, loss: str, c: Array, scaled: bool, start: str, seed:
         case "squared":
             return batch.least_squares(), np.ones(len(batch), dtype=bool)
         case "absolute":
-            return least_absolute(batch, np.zeros_like(c))
+            return least_absolute(batch)
         case "trimmed":
             return refit_inliers(batch, least_trimmed(batch, seed)), np.ones(len(batch), dtype=bool)
+        case "huber":
+            return reweight_to_the_end(batch, batch.least_squares(), LOSSES[loss], c, scaled)
     w = _start(batch, start, seed)
     if scaled and start == "trimmed":
         # A trimmed fit hugs its half of a short table, so its residuals understate the scale. Begin as

@@ -36,14 +36,9 @@ def half_scale(r: Array, p: int) -> Array:
     return s
 
 
-def swings(move: Array, last: Array) -> Array:
-    """Whether a move undoes most of the last one."""
-    return (np.vecdot(move, last) < -0.7 * np.vecdot(last, last))[:, None]
-
-
 def _settled(w: Array, new: Array, c: Array) -> Array:
     size = np.abs(new).max(axis=1)
-    return np.abs(new - w).max(axis=1) <= 1e-10 * np.minimum(c[:, 0], 1 + size) + 1e-14 * (1 + size)
+    return np.abs(new - w).max(axis=1) <= 1e-7 * np.minimum(c[:, 0], 1 + size) + 1e-14 * (1 + size)
 
 
 def reweight_to_the_end(
@@ -53,9 +48,11 @@ def reweight_to_the_end(
 
     def step(batch: Batch, w: Array, c: Array, last: Array, stride: Array) -> tuple[Array, ...]:
         new, _, threshold = reweight(batch, w, loss, c, scaled)
-        # A renewed scale can make the steps swing to and fro for ever. Shorter ones end that.
+        # Moves that keep their direction are lengthened, and moves that swing to and fro are shortened.
+        # Below twice its own length, a move still lowers the loss.
         move = new - w
-        stride = np.where(swings(move, last), stride / 2, stride)
+        kept = np.vecdot(move, last) / (np.vecdot(last, last) + 1e-300)
+        stride = np.minimum(stride / np.maximum(1 - kept[:, None], 0.5), 1.9)
         return _settled(w, new, threshold), w + stride * move, c, move, stride
 
     return iterate(step, batch, w, c, np.zeros_like(w), np.ones_like(c), limit=limit)

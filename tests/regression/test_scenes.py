@@ -64,7 +64,7 @@ def test_least_squares_follows_an_outlier_in_proportion_and_the_others_stop():
     assert far.numbers["squared: shift"] == pytest.approx(2 * near.numbers["squared: shift"])
     for loss in "absolute", "huber", "tukey":
         assert far.numbers[f"{loss}: shift"] == pytest.approx(near.numbers[f"{loss}: shift"], abs=1e-7)
-    assert far.panels["curves"]["now_pull"]["y"][1:] == (1, 1, 0)
+    assert far.panels["curves"]["now_pull"]["y"][1:] == pytest.approx((1, 1, 0))
 
 
 def test_one_point_moved_sideways_takes_every_convex_fit_along():
