@@ -70,8 +70,8 @@ def _matches(above: np.ndarray, cells: np.ndarray) -> list[tuple[str, float] | N
         equal = np.count_nonzero(above == value)
         # A zero proves nothing, and neither does a single cell that equals an earlier value or the count.
         least = max(CHANCE, 2 / len(above) ** 2) if equal or name == "count" else 0
-        ties = max((equal - 1) / len(above), least, value == 0)
-        return name, min(1, 10 * max(max(error, grain / 2) * density, ties))
+        ties = max(10 * (equal - 1) / len(above), least, value == 0)
+        return name, min(1, max(10 * max(error, grain / 2) * density, ties))
 
     return [match(value) if np.isfinite(value) else None for value in cells.tolist()]
 
