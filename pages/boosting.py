@@ -9,7 +9,7 @@ def four_controls(c: Controls) -> four.Settings:
     names = {loss: loss.capitalize() for loss in four.LOSSES}
     return four.Settings(
         c.choice(
-            "loss", "Loss", names, help="AdaBoost's, LogitBoost's, or 1 − z, which is outside the theorem."
+            "loss", "Loss", names, help="AdaBoost uses the exponential loss, and LogitBoost the logistic."
         ),
         c.slider(
             "gamma",
@@ -29,9 +29,7 @@ def training_controls(c: Controls) -> training.Settings:
         c.slider(
             "noise", "Noise ε", 0, 0.49, step=0.01, default=0.1, help="The chance that a label is flipped."
         ),
-        int(
-            c.scale("points", "Points", sizes, default=4000, help="More data does not rescue a convex loss.")
-        ),
+        int(c.scale("points", "Points", sizes, default=4000, help="More data does not help a convex loss.")),
         c.seed(help="Another seed draws other points and flips."),
     )
 
@@ -42,13 +40,22 @@ FOUR = View(
     four_controls,
     four.scene,
     idea="""
-    The first weak learner alone gets all four points right. Now flip each label with probability ε.
-    The point with the large margin, when flipped, is *very* wrong, and a convex loss charges so much for
-    that that the booster holds the first weight down. The puller then draws the weight onto the second
-    learner, and the boundary swings over the two penalisers.
+    A *weak learner* is a simple classifier that is only a little better than guessing. *Boosting* combines
+    weak learners: it gives each one a weight, and predicts with the sign of their weighted sum. A point's
+    *margin* is that sum times the point's label, so it is positive when the prediction is right. A booster
+    chooses the weights that minimise a loss on the margins. *Label noise* flips each label with probability ε.
 
-    Nothing here is overfitting or a poor optimiser: this is the exact minimiser with unlimited data.
-    At ε = 0 there is no minimiser, as the weights grow for ever, so the slider starts just above.
+    Here there are two weak learners, and a point's coordinates are their outputs. The first learner alone gets
+    all four points right. The points have three roles:
+
+    - The *large-margin point* lies far from the boundary. When its label is flipped, a convex loss charges
+      very much for it. So the booster keeps the first weight small.
+    - The *puller* gains most from the second learner, so it pulls the weights towards that learner.
+    - The two *penalisers* lie on top of each other, and the second learner is wrong on them. They are the
+      penalty for following the puller, because the boundary turns until they are on its wrong side.
+
+    The cause is not overfitting or a poor optimiser. The picture shows the exact minimiser of the loss averaged
+    over all flips. At ε = 0 the weights grow without limit, so the slider starts just above 0.
     """,
     maths=r"""
     **Theorem** (Long and Servedio). Let $\varphi$ be convex, non-increasing and continuously
@@ -58,9 +65,9 @@ FOUR = View(
     \frac1n \sum_i (1 - \epsilon)\,\varphi(y_i\langle\mathbf{w}, \mathbf{x}_i\rangle)
     + \epsilon\,\varphi(-y_i\langle\mathbf{w}, \mathbf{x}_i\rangle)
     $$
-    gives a classifier that is no better than a coin on the clean labels.
+    gives a classifier that is no better than guessing on the clean labels.
 
-    Here the points are $(1, 0)$, $(\gamma, 5\gamma)$, and $(\gamma, -\gamma)$ twice. The last two are lost
+    Here the points are $(1, 0)$, $(\gamma, 5\gamma)$, and $(\gamma, -\gamma)$ twice. The last two are wrong
     once $w_2 > w_1$.
 
     The slides say "all convex" boosters, but the conditions matter. For the convex $\varphi(z) = 1 - z$,
@@ -69,8 +76,8 @@ FOUR = View(
     """,
     code=(boosting.four_points, boosting.minimiser, boosting.exponential, boosting.logistic),
     tries={
-        "Where it breaks: the logistic loss holds out longer, then falls too": "?view=four&loss=logistic&eps=0.05",
-        "A wider margin survives 10% noise": "?view=four&gamma=0.1&eps=0.1",
+        "Where it breaks: the logistic loss withstands more noise, but fails too": "?view=four&loss=logistic&eps=0.05",
+        "A wider margin withstands 10% noise": "?view=four&gamma=0.1&eps=0.1",
         "A convex loss that the theorem does not cover": "?view=four&loss=linear&eps=0.4",
     },
 )
@@ -81,11 +88,17 @@ ROUNDS = View(
     training_controls,
     training.rounds,
     idea="""
-    The same trap, with real boosters on a real sample. Each of 21 weak learners votes ±1, and their plain
-    majority is always right. Without noise, both boosters find nearly equal weights. With it, flipped
-    large-margin points keep the total weight small, the pullers move it to the first 11 learners, and the
-    penalisers, who need the last 10, are lost. More rounds do not help: the training loss is falling all
-    the time.
+    Here real boosters train on a random sample. Each of 21 *weak learners*, or simple classifiers, votes −1
+    or +1 on every point. Their plain majority is always right. In each *round*, the booster changes the weight
+    of one learner.
+
+    There are three kinds of point. On a *large-margin point*, all 21 learners are right. On a *puller*, only the
+    first 11 are right, so it pulls the weight towards them. A *penaliser* needs the last 10 learners as well,
+    so it is classified wrongly when they get too little weight.
+
+    Without noise, both boosters find nearly equal weights. With noise, the flipped large-margin points keep the
+    total weight small. The pullers move that weight to the first 11 learners, and many penalisers become wrong.
+    More rounds do not help, because the booster is already close to the minimum of its loss.
     """,
     maths=r"""
     | Kind | Share | Votes that agree with $y$ |
@@ -101,9 +114,9 @@ ROUNDS = View(
     """,
     code=(boosting.boost, boosting.twenty_one),
     tries={
-        "Play it from the start": "?view=rounds&round=0",
-        "Without noise, boosting works": "?view=rounds&noise=0",
-        "Where it breaks: 2% noise is already enough for AdaBoost": "?view=rounds&noise=0.02",
+        "The result after 100 rounds": "?view=rounds&round=100",
+        "Without noise, boosting works": "?view=rounds&noise=0&round=100",
+        "Where it breaks: 2% noise already misleads AdaBoost": "?view=rounds&noise=0.02&round=100",
     },
 )
 
@@ -113,12 +126,13 @@ LOSSES = View(
     training_controls,
     training.losses,
     idea="""
-    The sigmoid loss levels off, so a point that is hopelessly wrong stops pulling. Flipped labels are
-    written off, and the weights stay nearly equal.
+    The data is the same as in the rounds of boosting. A convex loss charges more and more as a point's margin
+    becomes more negative. The *sigmoid* loss never charges more than 1, and it is almost flat for a point that
+    is very wrong. Points with flipped labels therefore have little effect, and the weights stay nearly equal.
 
-    To blame the loss and nothing else, all three runs share the data, the start and the optimiser: full
-    gradient descent, which is not boosting. The price of leaving convexity is that the optimiser now
-    matters. Nothing promises a global minimum, and with few points or heavy noise the sigmoid fails too.
+    Only the loss differs between the three runs. They share the data, the start and the optimiser, which is
+    gradient descent on all the weights at once and not boosting. A loss that is not convex has a disadvantage:
+    the optimiser may not find its lowest value. With few points or heavy noise, the sigmoid loss fails too.
     """,
     maths=r"""
     $$
@@ -134,9 +148,9 @@ LOSSES = View(
     """,
     code=(boosting.descend, boosting.sigmoid),
     tries={
-        "Play it from the start": "?view=losses&step=0",
-        "Twice the noise": "?view=losses&noise=0.2",
-        "Where it breaks: few points and heavy noise": "?view=losses&noise=0.35&points=200",
+        "The result after 300 steps": "?view=losses&step=300",
+        "Twice the noise": "?view=losses&noise=0.2&step=300",
+        "Where it breaks: few points and heavy noise": "?view=losses&noise=0.35&points=200&step=300",
     },
 )
 

@@ -3,6 +3,6 @@ from robustlab.stage import Topic
 TOPIC = Topic(
     "boosting",
     "Boosting",
-    question="Can a convex booster stand label noise?",
-    summary="A few flipped labels swing the boundary to a coin toss.",
+    question="Can a convex booster withstand label noise?",
+    summary="A few flipped labels make boosting no better than guessing.",
 )

@@ -1,4 +1,4 @@
-"""Drag the noise rate on four points, and watch the minimiser's boundary swing over two of them."""
+"""Drag the noise rate on four points, and watch the minimiser's boundary cross two of them."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ def scene(settings: Settings) -> Scene:
         wrong = points @ w <= 0
         subject = "the linear loss's direction" if loss == "linear" else f"the {loss} loss's minimiser"
         outcome = (
-            f"gets **{wrong.sum()} of the 4 points wrong**: no better than a coin"
+            f"gets **{wrong.sum()} of the 4 points wrong**, which is no better than guessing"
             if wrong.any()
             else "gets **all 4 points right**"
         )
@@ -65,7 +65,7 @@ def scene(settings: Settings) -> Scene:
         {"plane": _plane(points, loss), "angle": _angles(angles, loss)},
         singly(frame),
         columns=(1.35, 1),
-        note="The loss is the exact average over the flips, so no sample and no seed is involved.",
+        note="The “puller” turns w upwards. The two “penalisers” are the points that this puts on the wrong side.",
     )
 
 
@@ -78,9 +78,9 @@ def _plane(points: Array, loss: str) -> Plot:
         plots.axis("First weak learner", -0.33, 1.1),
         plots.axis("Second weak learner", top - max(0.93, top + 0.25), top),
         {
-            "negative": plots.area(palette.MUTED, "Called −1"),
+            "negative": plots.area(palette.MUTED, "Predicted −1"),
             "truth": plots.line(
-                palette.TRUTH, "A perfect boundary", [0, 0], [-2, 2], width=1.5, dash="dot", given=True
+                palette.TRUTH, "Perfect boundary", [0, 0], [-2, 2], width=1.5, dash="dot", given=True
             ),
             "boundary": plots.line(colour, "Learned"),
             "w": plots.line(colour, width=2, mode="lines+markers", marker=arrow),
@@ -112,7 +112,7 @@ def _angles(angles: dict[str, Array], loss: str) -> Plot:
                 palette.ADVERSARIAL,
                 [1e-6],
                 [74],
-                text=["the penalisers are lost"],
+                text=["2 points are wrong"],
                 position="middle right",
                 given=True,
             ),

@@ -1,7 +1,10 @@
-"""Step through training on the 21-feature example: two boosters, or three losses under one optimiser."""
+"""Step through training on the 21-feature example: two boosters, or three losses under one optimiser.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+A frame needs only the rounds up to its own, so the curves grow as the story is played.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,11 +12,14 @@ from robustlab import boosting
 from robustlab.boosting import Array, Run, Sample
 from robustlab.lessons.boosting import style
 from robustlab.stage import Axis, Bar, Bars, Frame, Plot, Scene, palette, plots
+from robustlab.stage.panels import Trace
+from robustlab.stage.scene import Numbers, Updates
 from robustlab.stage.text import percent
 
 CONVEX = ("exponential", "logistic")
 ROUNDS, STEPS = 100, 300
 FEATURES = list(range(1, 22))
+START = "At the start all weights are 0, so every prediction is a guess and is wrong **50%** of the time."
 
 
 @dataclass(frozen=True)
@@ -25,140 +31,142 @@ class Settings:
     def sample(self) -> Sample:
         return boosting.twenty_one(self.points, self.noise, self.seed)
 
+    @property
+    def erratic(self) -> bool:
+        """With few points or heavy noise, errors can pass one half and weights can be far below 0."""
+        return self.points * (1 - 2 * self.noise) ** 2 < 1000
+
+    @property
+    def note(self) -> str:
+        return f"There are {self.points:,} points. Errors are measured against their labels before the flips."
+
 
 def rounds(settings: Settings) -> Scene:
     """The two convex boosters, beside the same boosters on clean labels."""
-    sample = settings.sample()
-    runs = {loss: boosting.boost(sample.X, sample.noisy, loss, ROUNDS) for loss in CONVEX}
-    unflipped = {
-        loss: boosting.boost(sample.X, sample.clean, loss, ROUNDS).error(sample.X, sample.clean)
-        for loss in CONVEX
-    }
-    kinds = [(name, sample.kind == kind) for kind, name in enumerate(boosting.KINDS)]
-    bars = [
-        (name if loss == CONVEX[0] else "", loss, runs[loss].error(sample.X[rows], sample.clean[rows]))
-        for name, rows in kinds
-        for loss in CONVEX
-    ]
-
-    def describe(t: int, errors: Mapping[str, float]) -> str:
-        return (
-            f"After {t} round{'s' * (t != 1)} with {percent(settings.noise)} noise, the exponential booster is "
-            f"wrong on **{percent(errors['exponential'])}** of the points and the logistic on "
-            f"**{percent(errors['logistic'])}**. Without the noise: "
-            f"{' and '.join(percent(unflipped[loss][t]) for loss in CONVEX)}."
-        )
-
-    base = _scene(
-        Axis.over("round", "round", range(ROUNDS + 1), start=ROUNDS), sample, runs, describe, unflipped
-    )
+    sample, axis = settings.sample(), Axis.over("round", "round", range(ROUNDS + 1), start=0)
+    kinds = {name: sample.kind == kind for kind, name in enumerate(boosting.KINDS)}
 
     def frames(indices: Sequence[int]) -> list[Frame]:
-        assert base.frames
-        return [
-            replace(frame, panels={**frame.panels, "kinds": {"bars": by_kind(t)}})
-            for t, frame in zip(indices, base.frames(indices), strict=True)
-        ]
+        runs, clean_runs = (
+            {loss: boosting.boost(sample.X, labels, loss, max(indices)) for loss in CONVEX}
+            for labels in (sample.noisy, sample.clean)
+        )
+        errors = {loss: run.error(sample.X, sample.clean) for loss, run in runs.items()}
+        errors |= {f"{loss}_clean": run.error(sample.X, sample.clean) for loss, run in clean_runs.items()}
+        return [frame(t, runs, errors) for t in indices]
 
-    def by_kind(t: int) -> list[Bar]:
-        return [
-            Bar(name, error[t], f"{percent(error[t])} {loss[:3]}.", style.COLOURS[loss])
-            for name, loss, error in bars
+    def frame(t: int, runs: Mapping[str, Run], errors: Mapping[str, Array]) -> Frame:
+        margins = {loss: sample.clean * (sample.X @ run.coef[t]) for loss, run in runs.items()}
+        shares = [
+            (name, loss, boosting.mistakes(margins[loss][kinds[name]])) for name in kinds for loss in runs
         ]
+        bars = [
+            Bar(
+                name * (loss == CONVEX[0]),
+                float(share),
+                f"{percent(float(share))} {loss}",
+                style.COLOURS[loss],
+            )
+            for name, loss, share in shares
+        ]
+        now = {name: percent(error[t]) for name, error in errors.items()}
+        sentence = (
+            f"After {t} round{'s' * (t != 1)} with {percent(settings.noise)} noise, the exponential booster is "
+            f"wrong on **{now['exponential']}** of the points and the logistic booster on **{now['logistic']}**. "
+            f"Without the noise, they would be wrong on {now['exponential_clean']} and {now['logistic_clean']}."
+        )
+        panels = {**_progress(np.arange(t + 1), runs, errors), "kinds": {"bars": bars}}
+        return Frame(panels, sentence if t else START, _numbers(t, runs, errors))
 
-    return replace(
-        base,
-        panels={**base.panels, "kinds": Bars("Error on each kind of point")},
-        frames=frames,
+    unflipped = {
+        f"{loss}_clean": plots.line(palette.CLEAN, name, width=1.5, dash=style.DASHES[loss])
+        for loss, name in zip(CONVEX, ("Each without noise", ""), strict=True)
+    }
+    return Scene(
+        axis,
+        {**_plots(axis, settings, CONVEX, unflipped), "kinds": Bars("Error on each kind of point")},
+        frames,
         grid=("errors weights", "errors kinds"),
+        columns=(1.15, 1),
         rows=(1.5, 1),
+        note=settings.note,
     )
 
 
 def losses(settings: Settings) -> Scene:
     """Convex and non-convex losses, under the same gradient descent."""
-    sample = settings.sample()
-    runs = {loss: boosting.descend(sample.X, sample.noisy, loss, STEPS) for loss in (*CONVEX, "sigmoid")}
+    sample, axis = settings.sample(), Axis.over("step", "step", range(STEPS + 1), start=0)
+    names, z = (*CONVEX, "sigmoid"), np.linspace(-4, 4, 81)
 
-    def describe(t: int, errors: Mapping[str, float]) -> str:
-        return (
-            f"After {t} step{'s' * (t != 1)} with {percent(settings.noise)} noise, the convex losses are wrong on "
-            f"**{percent(errors['exponential'])}** (exponential) and **{percent(errors['logistic'])}** "
-            f"(logistic) of the points, and the non-convex sigmoid on **{percent(errors['sigmoid'])}**."
+    def frames(indices: Sequence[int]) -> list[Frame]:
+        runs = {loss: boosting.descend(sample.X, sample.noisy, loss, max(indices)) for loss in names}
+        errors = {loss: run.error(sample.X, sample.clean) for loss, run in runs.items()}
+        return [frame(t, runs, errors) for t in indices]
+
+    def frame(t: int, runs: Mapping[str, Run], errors: Mapping[str, Array]) -> Frame:
+        now = {loss: percent(error[t]) for loss, error in errors.items()}
+        sentence = (
+            f"After {t} step{'s' * (t != 1)} with {percent(settings.noise)} noise, the exponential loss is wrong on "
+            f"**{now['exponential']}** of the points and the logistic loss on **{now['logistic']}**. "
+            f"The sigmoid loss, which is not convex, is wrong on **{now['sigmoid']}**."
         )
+        drawn = np.r_[: min(t, 30), 30:t:5, t]  # The curves are smooth after their first steps.
+        return Frame(_progress(drawn, runs, errors), sentence if t else START, _numbers(t, runs, errors))
 
-    z = np.linspace(-4, 4, 81)
     shapes = plots.plot(
         "The loss φ against the margin",
         plots.axis("", -4, 4),
         plots.axis("", 0, 3),
-        {loss: style.curve(loss, z, boosting.LOSSES[loss](z)[0], meta={"given": True}) for loss in runs},
+        {loss: style.curve(loss, z, boosting.LOSSES[loss](z)[0], meta={"given": True}) for loss in names},
     )
-    base = _scene(Axis.over("step", "step", range(STEPS + 1), start=STEPS), sample, runs, describe, {})
-    return replace(
-        base,
-        panels={**base.panels, "shapes": shapes},
-        grid=("errors weights", "errors shapes"),
-        rows=(1.3, 1),
-        note=f"One optimiser for all: full gradient descent from w = 0, step 1, halved on overshoot. {base.note}",
-    )
-
-
-def _scene(
-    axis: Axis,
-    sample: Sample,
-    runs: Mapping[str, Run],
-    describe: Callable[[int, Mapping[str, float]], str],
-    unflipped: Mapping[str, Array],
-) -> Scene:
-    errors = {loss: run.error(sample.X, sample.clean) for loss, run in runs.items()}
-
-    shapes = {  # Only the direction of w affects a prediction.
-        loss: (run.coef / np.maximum(np.abs(run.coef).max(axis=1, keepdims=True), 1e-300)).astype(np.float32)
-        for loss, run in runs.items()
-    }
-
-    def frame(t: int) -> Frame:
-        now = {loss: float(error[t]) for loss, error in errors.items()}
-        return Frame(
-            {
-                "errors": {f"{loss}_now": {"x": [t], "y": [error]} for loss, error in now.items()},
-                "weights": {loss: {"x": FEATURES, "y": w[t]} for loss, w in shapes.items()},
-            },
-            describe(t, now)
-            if t
-            else "At the start w = 0, so every vote is a tie: a coin toss, wrong **50%** of the time.",
-            {f"{loss} error": error for loss, error in now.items()}
-            | {f"{loss} w": run.coef[t].astype(np.float32).tolist() for loss, run in runs.items()}
-            | {f"{loss} training loss": run.loss[t] for loss, run in runs.items()},
-        )
-
     return Scene(
         axis,
-        {"errors": _errors(axis, errors, unflipped), "weights": _weights(shapes)},
-        lambda indices: [frame(t) for t in indices],
+        {**_plots(axis, settings, names, {}), "shapes": shapes},
+        frames,
         batch=len(axis.values),
+        grid=("errors weights", "errors shapes"),
         columns=(1.15, 1),
-        note=f"{len(sample.X):,} points; errors are against their clean labels.",
+        rows=(1.3, 1),
+        note=f"All three losses use the same gradient descent. {settings.note}",
     )
 
 
-def _errors(axis: Axis, errors: Mapping[str, Array], unflipped: Mapping[str, Array]) -> Plot:
-    t, last = axis.values, axis.values[-1]
-    traces = {
-        f"{loss}_clean": plots.line(palette.CLEAN, name, t, error, width=1.5, dash=style.DASHES[loss])
-        for (loss, error), name in zip(unflipped.items(), ("Each without noise", ""), strict=False)
+def _progress(drawn: Array, runs: Mapping[str, Run], errors: Mapping[str, Array]) -> Updates:
+    """The errors at the `drawn` rounds, and the weights at the last. Only their direction affects a prediction."""
+    t = int(drawn[-1])
+    curves = {name: {"x": drawn, "y": error[drawn].round(5)} for name, error in errors.items()}
+    weights = {loss: run.coef[t] / (np.abs(run.coef[t]).max() or 1) for loss, run in runs.items()}
+    return {
+        "errors": curves | {f"{loss}_now": {"x": [t], "y": [errors[loss][t]]} for loss in runs},
+        "weights": {loss: {"x": FEATURES, "y": w.round(3)} for loss, w in weights.items()},
     }
-    traces |= {loss: style.curve(loss, t, error) for loss, error in errors.items()}
-    traces |= {f"{loss}_now": style.marks(loss) for loss in errors}
-    top = max(float(error.max()) for error in errors.values()) + 0.02
-    x, y = plots.axis(axis.label, -0.02 * last, 1.03 * last), plots.axis("", -0.02, top, tickformat=".0%")
-    return plots.plot("Error against the clean labels", x, y, traces)
 
 
-def _weights(shapes: Mapping[str, Array]) -> Plot:
-    low = min(float(w.min()) for w in shapes.values())
-    x = plots.axis("", 0.3, 21.7, tickvals=[1, 6, 11, 16, 21])
-    y = plots.axis("", low - 0.1, 1.1, zeroline=True, zerolinecolor=palette.MUTED)
-    traces = {loss: style.marks(loss, size=9) for loss in shapes}
-    return plots.plot("The 21 weights, relative to the largest", x, y, traces)
+def _numbers(t: int, runs: Mapping[str, Run], errors: Mapping[str, Array]) -> Numbers:
+    return (
+        {f"{loss} error": float(errors[loss][t]) for loss in runs}
+        | {f"{loss} w": run.coef[t].round(6).tolist() for loss, run in runs.items()}
+        | {f"{loss} training loss": run.loss[t] for loss, run in runs.items()}
+    )
+
+
+def _plots(
+    axis: Axis, settings: Settings, names: Sequence[str], more: Mapping[str, Trace]
+) -> dict[str, Plot]:
+    top, low = (1.02, -1.1) if settings.erratic else (0.62, -0.4)
+    last = axis.values[-1]
+    traces = {**more, **{loss: style.curve(loss, (), ()) for loss in names}}
+    return {
+        "errors": plots.plot(
+            "Error against the clean labels",
+            plots.axis(axis.label, -0.02 * last, 1.03 * last),
+            plots.axis("", -0.02, top, tickformat=".0%"),
+            traces | {f"{loss}_now": style.marks(loss) for loss in names},
+        ),
+        "weights": plots.plot(
+            "The 21 weights, relative to the largest",
+            plots.axis("", 0.3, 21.7, tickvals=[1, 6, 11, 16, 21]),
+            plots.axis("", low, 1.1, zeroline=True, zerolinecolor=palette.MUTED),
+            {loss: style.marks(loss, size=9) for loss in names},
+        ),
+    }
