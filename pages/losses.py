@@ -1,28 +1,55 @@
 """Robust losses: squared against absolute against Huber."""
 
 from robustlab import regression
-from robustlab.lessons.losses import TOPIC, efficiency, moreau, outlier, threshold, variational
+from robustlab.lessons.losses import (
+    TOPIC,
+    breakdown,
+    cost,
+    efficiency,
+    moreau,
+    outlier,
+    threshold,
+    variational,
+)
 from robustlab.lessons.losses import contamination as contaminated
 from robustlab.lessons.losses import controls as pick
 from robustlab.lessons.losses.settings import Settings
-from robustlab.regression import absolute, contamination, reweighting
+from robustlab.regression import absolute, contamination, reweighting, trimmed
 from robustlab.stage import Controls, Lesson, View
 
 
 def contamination_controls(c: Controls) -> Settings:
     source, kind = pick.source(c, 100), pick.kind(c)
+    eps = pick.position(c, "eps", "share", contaminated.USUAL_EPS if source.data.truth else 0)
+    source = pick.clicked(c, source, pick.bad_at(eps))
     return Settings(source, kind, **pick.redescending(c), threshold=pick.threshold(c, source))
 
 
-def outlier_controls(c: Controls) -> Settings:
-    source = pick.source(c, 20)
+def way(c: Controls, label: str) -> str:
     ways = {"vertical": "Up", "leverage": "Sideways"}
-    way = c.choice("way", "The point moves", ways, help="In y, or in the first predictor.")
-    return Settings(source, way, **pick.redescending(c), threshold=pick.threshold(c, source))
+    return c.choice("way", label, ways, help="A point that moves sideways becomes a leverage point.")
+
+
+def outlier_controls(c: Controls) -> Settings:
+    source, moves = pick.source(c, 20), way(c, "The point moves")
+    gone = pick.position(c, "distance", moves, 1 if source.data.truth else 0) > 0
+    source = pick.clicked(c, source, lambda sample: gone & (sample.ids == outlier.traveller(sample)))
+    return Settings(source, moves, **pick.redescending(c), threshold=pick.threshold(c, source))
+
+
+def breakdown_controls(c: Controls) -> breakdown.Breakdown:
+    return breakdown.Breakdown(way(c, "The points move"), c.seed(help="Another seed draws other points."))
 
 
 def threshold_controls(c: Controls) -> Settings:
-    return pick.spoiled(c, 30)
+    settings = pick.spoiled(c, 30)
+    pick.position(c, "eta", ("threshold", settings.source.data.response))
+    return settings
+
+
+def cost_controls(c: Controls) -> int:
+    counts = {count: count for count in ("1", "5", "15")}
+    return int(c.choice("columns", "Predictors", counts, default="5", help="The number of columns of X."))
 
 
 def moreau_controls(c: Controls) -> float:
@@ -31,7 +58,7 @@ def moreau_controls(c: Controls) -> float:
 
 def variational_controls(c: Controls) -> variational.Variational:
     loss = c.choice(
-        "loss", "Loss", pick.TITLES, default="cauchy", help="Each has its own price ψ for a weight."
+        "loss", "Loss", pick.TITLES, default="cauchy", help="Each has its own penalty ψ for a weight."
     )
     help = "Step through the reweighting of a data set, or move one residual along the envelope."
     if c.choice("drag", "Drag", {"round": "The round", "t": "A residual"}, help=help) == "t":
@@ -43,7 +70,8 @@ def variational_controls(c: Controls) -> variational.Variational:
 
 
 def efficiency_controls(c: Controls) -> Settings:
-    source = pick.source(c, 50)
+    source = pick.clicked(c, pick.source(c, 50), pick.bad_at(0))
+    pick.position(c, "eps", "share")
     return Settings(source, pick.kind(c, "wide", "tails"), threshold=pick.threshold(c, source))
 
 
@@ -53,15 +81,19 @@ CONTAMINATION = View(
     contamination_controls,
     contaminated.scene,
     idea="""
-    Some share ε of the data comes from somewhere else, and nobody says which points. Squaring makes a far
-    point count far more than a near one, so least squares goes to meet the first bad points. The absolute
-    loss and Huber's give every far point the same limited pull, and hold out much longer. With an estimated
-    scale, Huber's gives way once the bad points inflate that scale, and η with it. A fixed η lasts longer.
+    We fit a line to points. A point's *residual* is its vertical distance from the line, and a *loss* says
+    what each residual costs. The fit is the line with the least total cost. Here a share ε of the points is
+    *bad*: these points come from another distribution, and the fit does not know which ones they are.
 
-    They limit only the pull of a large *residual*. A point far out in $x$ has a long lever, and tilts all
-    three. A redescending loss can ignore it, if it starts near the right line.
+    The squared loss charges very much for a large residual, so least squares moves towards the first bad
+    points. The absolute loss grows only in proportion to the residual. Huber's loss is squared up to a
+    threshold η, and grows like the absolute loss beyond it. Both fits stay near the true line much longer.
+    By default η follows an estimate of the noise. Many bad points raise that estimate, so a fixed η lasts longer.
 
-    A real table has no true line, so there each fit is compared with its own answer at ε = 0.
+    A *leverage point* is a bad point with an unusual $x$. It tilts all three lines. A *redescending* loss, such
+    as Tukey's, nearly stops growing for large residuals. It can ignore such points if it starts near the right line.
+
+    A real table has no true line. It opens unchanged, and each fit is compared with its own line at ε = 0.
     """,
     maths=r"""
     Huber's model draws from $(1 - \epsilon)\,G + \epsilon H$. Here the share of bad points is $\epsilon$ to
@@ -80,11 +112,11 @@ CONTAMINATION = View(
     """,
     code=(contamination.contaminate, reweighting.reweight, reweighting.reweight_to_the_end),
     tries={
-        "Where it breaks: leverage points tilt all three": "?view=contamination&kind=leverage&eps=0.2",
-        "Tukey's loss from a high-breakdown start shrugs them off": (
+        "Where it breaks: leverage points tilt all three lines": "?view=contamination&kind=leverage&eps=0.2",
+        "Tukey's loss ignores the same leverage points": (
             "?view=contamination&kind=leverage&redescending=tukey&eps=0.2"
         ),
-        "Four giant stars turn the slope's sign": "?view=contamination&data=stars&redescending=tukey&eps=0",
+        "Four giant stars reverse the sign of the slope": "?view=contamination&data=stars&redescending=tukey&eps=0",
     },
 )
 
@@ -94,27 +126,68 @@ OUTLIER = View(
     outlier_controls,
     outlier.scene,
     idea="""
-    Think of each point as tied to the line. The slope of the loss, its *influence*, is how hard the point
-    pulls, and the fit is where all the pulls balance. The squared loss is a spring: twice as far, twice the
-    pull, without limit. Under the absolute loss, and under Huber's beyond η, the pull is constant, so
-    moving the point further changes nothing. A redescending loss lets go.
+    The derivative of the loss at a point's residual is called the point's *influence*. It says how strongly
+    the point pulls the line towards itself. The fit is the line at which all the influences cancel.
+
+    Under the squared loss, a point that is twice as far has twice the influence, without any limit. Under
+    the absolute loss, and under Huber's beyond η, the influence is constant. Moving the point farther up
+    then changes nothing. Under a redescending loss, the influence falls back towards 0.
     """,
     maths=r"""
     At the fit, with residuals $r_i$,
     $$
     \sum_i \rho'(r_i) = 0, \qquad \sum_i \rho'(r_i)\,\mathbf{x}_i = \mathbf{0}.
     $$
-    Huber's $\rho'(t)$ is $t$ clipped to $[-\eta, \eta]$. Nothing clips $\mathbf{x}_i$.
+    Huber's $\rho'(t)$ is $t$ clipped to $[-\eta, \eta]$. The factor $\mathbf{x}_i$ has no such limit, which
+    is why a leverage point is dangerous.
 
     The curves are drawn in units of $\eta$, with the absolute loss as $\eta\lvert t\rvert$. Each marker sits
     at the point's residual under that loss's own fit, and may leave the plot.
     """,
     code=(regression.Loss.weight, regression.Loss.influence, reweighting.reweight),
     tries={
-        "A loss that lets go": "?view=outlier&redescending=tukey",
-        "Where it breaks: one point, moved sideways, takes every convex fit along": (
+        "Tukey's loss gives a far point no influence": "?view=outlier&redescending=tukey",
+        "Where it breaks: one point that moves sideways tilts all three lines": (
             "?view=outlier&way=leverage&distance=100"
         ),
+    },
+)
+
+BREAKDOWN = View(
+    "breakdown",
+    "Breakdown point",
+    breakdown_controls,
+    breakdown.scene,
+    idea="""
+    How many bad points can a fit withstand? Take a share ε of the points, and move them away by a distance D.
+    If the fit's error grows without limit as D grows, we say that the fit *breaks down*. The *breakdown point*
+    is the smallest share of points that can cause this, when they may be put anywhere.
+
+    One point is enough for least squares, so its breakdown point is $1/n$, which is almost 0. The absolute
+    loss and Huber's withstand many points that move up. But one leverage point is enough for them too, so
+    their breakdown point is also $1/n$.
+
+    *Least trimmed squares* fits only the half of the points that it can fit best. Its breakdown point is close
+    to ½, and so it is called a *high-breakdown* start for Tukey's loss. No reasonable method can pass ½, because
+    the bad points could then form a line of their own with more points than the true one.
+    """,
+    maths=r"""
+    Let $Z$ be the $n$ clean points, and let $Z_m$ be any data set in which $m$ of them have been replaced. The
+    breakdown point of a fit $\hat{\mathbf{w}}$ is
+    $$
+    \epsilon^* = \min\Big\{\frac{m}{n} : \sup_{Z_m} \|\hat{\mathbf{w}}(Z_m) - \hat{\mathbf{w}}(Z)\| = \infty\Big\}.
+    $$
+    The picture tries only one placement. The $m$ points with the largest $x$ move up by $D$ and, if they move
+    sideways, also to the right by $\sqrt D$. So a jump in the picture is an upper bound on $\epsilon^*$.
+
+    A computer cannot make $D$ infinite. We report a breakdown when the last tenfold step in $D$ more than
+    doubles the error.
+    """,
+    code=(breakdown.sent_away, breakdown.has_broken_down, trimmed.least_trimmed),
+    tries={
+        "One point is enough for least squares": "?view=breakdown&eps=0.01",
+        "One leverage point is enough for the absolute loss and Huber's": "?view=breakdown&way=leverage&eps=0.01",
+        "Where it breaks: no fit withstands more than half": "?view=breakdown&eps=0.55",
     },
 )
 
@@ -124,13 +197,13 @@ THRESHOLD = View(
     threshold_controls,
     threshold.scene,
     idea="""
-    Huber's loss squares the residuals inside the band, and charges the rest by their distance. A band wide
-    enough for every point gives least squares. As it narrows, the fit becomes the absolute one. The useful
-    range is about the size of the honest noise: wide enough to average it, narrow enough to leave the
-    outliers outside.
+    The band reaches η above and below Huber's line. Huber's loss squares the residuals inside the band, and
+    charges the others in proportion to their size. If the band holds every point, the fit is least squares.
+    As the band narrows, the fit approaches the absolute fit. A useful η is about as large as the noise of the
+    clean points. Then most clean points are inside the band, and the outliers are outside it.
 
-    The absolute fit here is the exact optimum of its linear programme. When several lines tie for that, Huber's
-    may end on another of them.
+    Sometimes several lines have the same least absolute loss. Huber's fit may then approach another one than
+    the line shown here.
     """,
     maths=r"""
     $$
@@ -142,8 +215,8 @@ THRESHOLD = View(
     """,
     code=(reweighting.reweight, absolute.least_absolute),
     tries={
-        "Six years of phone calls in the wrong unit": "?view=eta&data=phones",
-        "Where it breaks: no η gets the stars' slope right": "?view=eta&data=stars",
+        "Six years of phone calls were recorded in the wrong unit": "?view=eta&data=phones",
+        "Where it breaks: no η gives the stars a rising line": "?view=eta&data=stars",
     },
 )
 
@@ -153,18 +226,20 @@ MOREAU = View(
     moreau_controls,
     moreau.scene,
     idea="""
-    Split a residual $t$ into an outlier $s$ and ordinary noise $t - s$. The noise is charged by its square,
-    and the outlier by its size. For a small $t$ the corner of $|s|$ holds the minimum at $s = 0$. Past η it is
-    cheaper to call all the excess an outlier. The cost of the best split is Huber's loss.
+    Split a residual $t$ into an outlier part $s$ and ordinary noise $t - s$. The noise costs half its square,
+    and the outlier part costs η times its size. For a small $t$, the cheapest split has $s = 0$. When $|t|$ is
+    above η, it is cheaper to put all of the excess into $s$. The cost of the cheapest split is Huber's loss.
+    A function that is made from $|s|$ in this way is called the *Moreau envelope* of $|s|$.
 
-    The thick curve comes from a numerical search that knows no formula. That checks the identity at these
-    stops; the lines beside this prove it.
+    The thick curve comes from a numerical search that does not use Huber's formula. It checks the identity
+    at these values of $t$. The proof is in the mathematics for this view.
     """,
     maths=r"""
     $$
     M^\eta_{|\cdot|}(t) = \min_s\ \tfrac12 (s - t)^2 + \eta|s|
     $$
-    The objective is convex, so $s$ is optimal when $t - s \in \eta\,\partial|s|$. That gives the soft threshold
+    The objective is convex, so $s$ is optimal when $t - s \in \eta\,\partial|s|$. Here $\partial|s|$ is the
+    sign of $s$, or the whole interval $[-1, 1]$ at $s = 0$. The solution is called the soft threshold:
     $$
     s^* = \operatorname{sign}(t)\,\max(|t| - \eta,\ 0).
     $$
@@ -172,7 +247,7 @@ MOREAU = View(
     """,
     code=(regression.moreau_objective, regression.soft_threshold, regression.moreau_by_search),
     tries={
-        "The minimiser sticks at the corner": "?view=moreau&eta=1&t=0.7",
+        "For a small t, the best s is exactly 0": "?view=moreau&eta=1&t=0.7",
         "Where it breaks: with a large η, hardly anything is an outlier": "?view=moreau&eta=3&t=3",
     },
 )
@@ -183,12 +258,14 @@ VARIATIONAL = View(
     variational_controls,
     variational.scene,
     idea="""
-    Let each point buy a discount: its squared loss is multiplied by a weight η between 0 and 1, for a fee
-    ψ(η). Every weight gives a parabola, and the lowest one at each residual traces a robust loss.
+    Give each point a *weight* η between 0 and 1, and multiply its squared loss by that weight. A small weight
+    costs a penalty ψ(η), or every weight would be 0. Each weight gives a parabola in the residual. The lowest
+    parabola at each residual traces a robust loss.
 
-    That suggests an algorithm. Give each point its best weight, solve weighted least squares, and repeat.
-    With a fixed threshold neither step can raise the total. But of these six losses only Huber's is convex,
-    so the others can come to rest on the wrong line.
+    This gives an algorithm, called *iteratively reweighted least squares*. In each round, give every point
+    its best weight, and then solve least squares with those weights. With a fixed threshold, neither step can
+    raise the total loss. Huber's loss is convex, so the rounds lead to its best line. The other five losses
+    are not convex, and their rounds can end at a wrong line.
     """,
     maths=r"""
     $$
@@ -211,7 +288,7 @@ VARIATIONAL = View(
         "Where it breaks: from least squares, the giant stars keep their weight": (
             "?view=variational&loss=tukey&data=stars&rule=scaled&round=20"
         ),
-        "The same from a high-breakdown start": (
+        "From a high-breakdown start, the giant stars lose their weight": (
             "?view=variational&loss=tukey&data=stars&rule=scaled&safe_start=1&round=20"
         ),
     },
@@ -223,36 +300,78 @@ EFFICIENCY = View(
     efficiency_controls,
     efficiency.scene,
     idea="""
-    Robustness is insurance, and it has a premium. Draw the noise again and again, and fit each sample. If
-    the noise is exactly Gaussian, Gauss's least squares scatters least, and Laplace's absolute loss wastes
-    over a third of the data. A few bad points in a hundred reverse the order. Huber's loss stays close to
-    the better of the two throughout.
+    Robustness has a cost when the data is clean. To measure it, we draw the noise many times and fit each
+    sample. The *spread* says how much the fitted slope varies between samples. If the noise is exactly
+    Gaussian, least squares (Gauss's method) has the smallest spread. The absolute loss (Laplace's method)
+    needs about 57% more points for the same spread. With a few bad points in a hundred, the order is
+    reversed. Huber's loss stays close to the better of the two.
 
-    All three fit the same samples, in which each point turns bad independently with probability ε. With
-    1,000 samples a spread is uncertain by 2 to 3%.
+    All three fit the same samples, in which each point is bad with probability ε, independently of the others.
+    With 1,000 samples, a spread is uncertain by 2 to 3%.
     """,
     maths=r"""
     The spread is the slope's root mean square error, divided by its exact value for least squares on clean
-    data. In large samples the variance is proportional to
+    data. In large samples the variance is proportional to a number $V$. For the squared loss and Huber's,
     $$
-    \frac{\mathbb{E}\,\rho'(r)^2}{\big(\mathbb{E}\,\rho''(r)\big)^2}.
+    V = \frac{\mathbb{E}\,\rho'(r)^2}{\big(\mathbb{E}\,\rho''(r)\big)^2}.
     $$
-    Under Gaussian noise that is 1 for the squared loss, $\pi/2$ for the absolute loss, and $1/0.95$ for Huber's
-    at $\eta = 1.345\,\sigma$. With five times the noise in a share $\epsilon$, the first becomes
-    $1 + 24\,\epsilon$.
+    That formula does not apply to the absolute loss, whose $\rho'$ jumps at 0. If the noise has density $f$
+    and median 0, the absolute loss has
+    $$
+    V = \frac{1}{4 f(0)^2}.
+    $$
+    Under Gaussian noise, $V/\sigma^2$ is 1 for the squared loss, $\pi/2$ for the absolute loss, and $1/0.95$ for
+    Huber's at $\eta = 1.345\,\sigma$. If a share $\epsilon$ of the points has five times the noise, the first becomes
+    $1 + 24\,\epsilon$ and the second $(\pi/2)/(1 - 0.8\,\epsilon)^2$.
     """,
     code=(contamination.contaminate, regression.sweep),
     tries={
-        "The premium, on clean data": "?view=efficiency&eps=0",
+        "The cost of robustness on clean data": "?view=efficiency&eps=0",
         "Where it breaks: under Cauchy noise least squares has infinite variance": (
             "?view=efficiency&kind=tails&eps=0.05"
         ),
     },
 )
 
+COST = View(
+    "cost",
+    "Hare and tortoise",
+    cost_controls,
+    cost.scene,
+    idea="""
+    If the absolute loss is more robust, why did least squares become the usual method? One reason is the time
+    to compute it. Least squares needs one system of linear equations. The absolute loss needs a *linear
+    programme*, which minimises a linear cost under linear constraints. Portnoy and Koenker named the two after
+    the story of a race between a fast hare and a slow tortoise.
+
+    The classic *simplex method* moves from one corner of the allowed region to the next. It needs more steps
+    as $n$ grows, so it falls further and further behind. An *interior-point method* crosses the inside of the
+    region in a few dozen steps, and each step is a weighted least squares problem. On a large table it can also
+    set aside the points that are clearly above or below the line. Its time then grows about as fast as that of
+    least squares.
+    """,
+    maths=r"""
+    With a column of ones in $X$, least squares solves $X^\top X\mathbf{w} = X^\top\mathbf{y}$. For $d$ predictors
+    that takes about $n d^2$ operations.
+
+    For the absolute loss, write each residual as $u_i - v_i$, its parts above and below the line:
+    $$
+    \min_{\mathbf{w},\ \mathbf{u} \ge 0,\ \mathbf{v} \ge 0}\ \sum_i (u_i + v_i)
+    \quad \text{subject to} \quad X\mathbf{w} + \mathbf{u} - \mathbf{v} = \mathbf{y}.
+    $$
+    The simplex method here is SciPy's general solver, applied to this programme. A simplex method that is
+    written only for regression would be faster. On these axes, a time proportional to $n^k$ is a line of slope $k$.
+    """,
+    code=(cost.by_simplex, absolute.least_absolute, cost.milliseconds),
+    tries={
+        "Where it breaks: the simplex method on 2,000 points": "?view=cost&rows=2000",
+        "The interior-point method on 100,000 points": "?view=cost&rows=100000",
+    },
+)
+
 LESSON = Lesson(
     TOPIC,
-    (CONTAMINATION, OUTLIER, THRESHOLD, MOREAU, VARIATIONAL, EFFICIENCY),
+    (CONTAMINATION, OUTLIER, BREAKDOWN, THRESHOLD, MOREAU, VARIATIONAL, EFFICIENCY, COST),
     notation={
         r"\mathbf{x}_i,\ y_i": "the predictors and the response of point $i$",
         r"b,\ \mathbf{w}": "the intercept and the coefficients",
@@ -260,9 +379,10 @@ LESSON = Lesson(
         r"\rho,\ \rho'": r"a loss and its influence. The slides write $M^\eta_{|\cdot|}$ or $\tilde\ell$ for $\rho$",
         r"\epsilon,\ G,\ H": "the share of bad points, the clean distribution and the contaminating one",
         r"\eta": "Huber's threshold. Under Reweighting it is a point's weight instead, as on the slides",
-        r"c,\ \psi": "under Reweighting, the threshold and the price of a weight",
-        "s": "the part of a residual that is put down to an outlier",
-        r"\sigma": "the standard deviation of the clean noise",
+        r"c,\ \psi": "under Reweighting, the threshold and the penalty for a weight",
+        "s": "the outlier part of a residual",
+        r"\sigma,\ f": "the standard deviation of the clean noise, and the density of the noise",
+        r"n,\ d,\ D": "the numbers of points and of predictors, and how far the bad points are moved",
     },
     references=(
         "Huber, *Robust estimation of a location parameter*, Annals of Mathematical Statistics 35, 1964.",

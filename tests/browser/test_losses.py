@@ -20,7 +20,7 @@ def test_a_click_adds_a_point_that_survives_in_the_link_and_a_second_click_remov
 
 
 def test_a_table_is_uploaded_settled_and_fitted_on_the_chosen_columns(visit):
-    page = visit("losses?view=contamination&data=upload&eps=0")
+    page = visit("losses?view=contamination&data=upload")
     stage = page.locator(driving.STAGE)
     expect(stage).to_contain_text("Choose a file")
     rows = "".join(f"{k}.000;{k * k % 7};{3000 * k}\r\n" for k in range(1, 9))
@@ -33,7 +33,7 @@ def test_a_table_is_uploaded_settled_and_fitted_on_the_chosen_columns(visit):
     page.get_by_text("Comma", exact=True).click()
     expect(stage).to_contain_text("8 rows used, 1 left out")
     expect(stage).to_contain_text("Fitted against observed")
-    expect(stage).to_contain_text("Slope on <b>Größe</b>: squared 3, absolute 3, Huber 3.")
+    expect(stage).to_contain_text("The slopes on <b>Größe</b> are: squared 3, absolute 3, Huber 3.")
 
     page.get_by_text("Predict from all 2 others").click()
     expect(stage).to_contain_text("The data and the fits")

@@ -4,5 +4,5 @@ TOPIC = Topic(
     "losses",
     "Losses",
     question="Which loss survives bad data?",
-    summary="Squared, absolute and Huber fits as outliers creep in.",
+    summary="Squared, absolute and Huber fits as the share of outliers grows.",
 )

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from robustlab import regression
-from robustlab.lessons.losses.drawing import Race, Scatter, called, caveat, coefficients, distance, ranking
+from robustlab.lessons.losses import drawing
+from robustlab.lessons.losses.drawing import Race, Scatter, called, distance, ranking
 from robustlab.lessons.losses.sample import Sample
 from robustlab.lessons.losses.settings import Fits, Settings
 from robustlab.stage import Axis, Frame, Scene, palette, plots
 from robustlab.stage.text import number
 
 EPS = np.arange(51) / 100
+USUAL_EPS = 0.2
 
 
 def scene(settings: Settings) -> Scene:
@@ -19,40 +21,40 @@ def scene(settings: Settings) -> Scene:
     data, model = sample.data, sample.contaminated(settings.kind)
     # Without a true line, each loss is held to its own answer on the untouched data.
     goal = dict.fromkeys(settings.losses, data.truth) if data.truth else settings.compare(sample.problem)[0]
-    bad_y = model.bad_y[sample.shown]
-    tails = settings.kind == "tails"
-    scatter = Scatter(
-        sample, model.bad_X[sample.shown, 0], np.quantile(bad_y, [0.1, 0.9]) if tails else bad_y
-    )
+    scatter = Scatter.spoiled(sample, settings.kind, EPS[-1])
     # Half of the points never turn bad. Drawing those once halves the work of a frame.
     steady = ~model.at(EPS[-1])[2]
     race = Race(settings.losses, EPS.tolist(), "error")
 
     def frames(indices: Sequence[int]) -> list[Frame]:
+        if list(indices) == [0] and not data.truth:
+            return [frame(0, goal)]
         X, y, _ = model.at(EPS[list(indices)])
         return list(map(frame, indices, settings.compare(sample.prepare(X, y))))
 
     def frame(index: int, fits: Fits) -> Frame:
         X, y, bad = model.at(EPS[index])
         errors = {loss: distance(fit, goal[loss], data.X) for loss, fit in fits.items()}
-        measure = "Distance from the true line" if data.truth else "Distance from its own fit at ε = 0"
+        measure = "the true line" if data.truth else "their own line at ε = 0"
         sentence = (
-            f"ε = {EPS[index]:g} spoils {bad.sum():,} of the {len(y):,} points. {measure}: {ranking(errors)}."
+            f"At ε = {EPS[index]:g}, {bad.sum():,} of the {len(y):,} points {'is' if bad.sum() == 1 else 'are'} bad. "
+            f"The fits' distances from {measure} are: {ranking(errors)}."
         )
         if not bad.any() and (not data.truth or settings.source.clicks):
             slopes = ", ".join(f"{called(loss)} **{number(fit.coef[0])}**" for loss, fit in fits.items())
-            sentence = f"No point is spoiled yet. Slope on {data.predictors[0][:40]}: {slopes}."
+            sentence = f"No point has been replaced. The slopes on {data.predictors[0][:40]} are: {slopes}."
         return Frame(
             {
                 "fit": scatter.frame(X, y, bad, fits) | {"clean": scatter.points(X, y, ~bad & ~steady)},
                 "error": race.frame(index, errors),
+                "lines": drawing.equations(data, fits),
             },
-            sentence + caveat(fits),
-            {"bad points": int(bad.sum()), **race.numbers(errors), **coefficients(fits)},
+            sentence + drawing.caveat(fits),
+            {"bad points": int(bad.sum()), **race.numbers(errors), **drawing.coefficients(data, fits)},
         )
 
-    # Least squares is cheap, and sets the scale of the error: at every stop, unless X moves too.
-    probes = sample.prepare(*model.at(EPS if model.bad_X is model.X else EPS[-1:])[:2])
+    # Least squares is cheap, and sets the scale of the error: at every stop, unless the table is large.
+    probes = sample.prepare(*model.at(EPS if sample.batch > len(EPS) else EPS[[10, -1]])[:2])
     worst = max(distance(fit, goal["squared"], data.X) for fit in regression.sweep(probes, "squared"))
     traces = scatter.data_traces("bad") | scatter.fit_traces(settings.losses)
     traces = {"steady": traces["clean"] | scatter.points(data.X, data.y, steady)} | traces
@@ -62,19 +64,22 @@ def scene(settings: Settings) -> Scene:
             "truth": plots.line(palette.TRUTH, "truth", width=1.5, dash="dash", given=True, **true)
         } | traces
     return Scene(
-        Axis.over("eps", "ε", EPS, start=0.2),
+        Axis.over("eps", "ε", EPS, start=USUAL_EPS if data.truth else 0),
         {
             "fit": scatter.plot(traces),
             "error": race.plot(
                 "Error against ε",
                 "ε, the share of bad points",
-                plots.axis("root mean square error", *np.array([-0.04, 1.45]) * (worst or sample.noise)),
-                named=not sample.simple,
+                plots.axis("error", *np.array([-0.04, 1.45]) * (worst or sample.noise)),
+                names={} if sample.simple else drawing.TITLES,
             ),
+            "lines": drawing.EQUATIONS,
         },
         frames,
         batch=sample.batch,
         overview=lambda numbers: {"error": race.overview(numbers)},
-        columns=(1.5, 1),
-        note=sample.note("Points beyond the axes are drawn on the edge." * tails),
+        grid=("fit error", "fit lines"),
+        columns=(1.3, 1),
+        rows=(1.5, 1),
+        note=sample.note("Points beyond the axes are drawn on the edge." * (settings.kind == "tails")),
     )

@@ -1,13 +1,16 @@
 """The controls that choose the data, its contamination and the losses of a regression."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
-from robustlab.lessons.losses.sample import Source
+from robustlab.lessons.losses.sample import Sample, Source
 from robustlab.lessons.losses.settings import Settings, round_number, round_numbers
 from robustlab.lessons.own_table import own_table
 from robustlab.regression import LOSSES
 from robustlab.regression import data as tables
+from robustlab.regression.losses import Array
+from robustlab.stage import clicks, numerals
 from robustlab.stage.controls import Controls
 from robustlab.stage.text import number
 
@@ -19,9 +22,9 @@ DATA = {
     "upload": "Your table",
 }
 CREDITS = {
-    "stackloss": "21 days of a plant that oxidises ammonia (Brownlee, 1965).",
-    "phones": "1964–69 were recorded in minutes, not calls (Rousseeuw and Leroy, 1987).",
-    "stars": "The cluster CYG OB1, with four giants (Rousseeuw and Leroy, 1987).",
+    "stackloss": "The rows are 21 days at a plant that oxidises ammonia (Brownlee, 1965).",
+    "phones": "The years 1964–69 were recorded in minutes, not in calls (Rousseeuw and Leroy, 1987).",
+    "stars": "The star cluster CYG OB1 has four giant stars (Rousseeuw and Leroy, 1987).",
 }
 KINDS = {
     "vertical": "Vertical outliers",
@@ -33,7 +36,7 @@ TITLES = {name: loss.title for name, loss in LOSSES.items()}
 
 
 def source(c: Controls, rows: int) -> Source:
-    """The data and the clicks on it. `rows` is the view's usual size of a synthetic sample."""
+    """The data, before any click. `rows` is the view's usual size of a synthetic sample."""
     name = c.choice(
         "data", "Data", DATA, help="A seeded line with Gaussian noise, a classic table, or your own."
     )
@@ -45,20 +48,47 @@ def source(c: Controls, rows: int) -> Source:
                 )
             )
             seed = _seed(c)
-        chosen = Source(tables.synthetic(rows, seed), f"y = 1 + x + Gaussian noise, seed {seed}.", seed=seed)
-    elif name == "upload":
+        note = f"The data is y = 1 + x + Gaussian noise, with seed {seed}."
+        return Source(tables.synthetic(rows, seed), note, seed=seed)
+    if name == "upload":
         own = own_table(c)
-        chosen = Source(tables.Data(own.X, own.y, own.predictors, own.response), own.note)
-    else:
-        chosen = Source(tables.table(name), CREDITS[name])
-    data = chosen.data
+        return Source(tables.Data(own.X, own.y, own.predictors, own.response), own.note)
+    return Source(tables.table(name), CREDITS[name])
+
+
+def origin(c: Controls) -> Hashable:
+    """The scope of a setting that belongs to one table, so that a new table opens untouched."""
+    return c.memory.files["table"].id if c.link["data"] == "upload" else c.link["data"]
+
+
+def position(c: Controls, key: str, meaning: Hashable, usual: float = 0) -> float:
+    """Where the main slider is. Views that give it the same meaning on the same table share it."""
+    c.scope(key, (meaning, origin(c)))
+    value = numerals.parse(c.address().get(key, ""))
+    return usual if value is None else value
+
+
+def clicked(c: Controls, source: Source, away: Callable[[Sample], Array]) -> Source:
+    """The source with the clicks on it, which every view of the same data shares.
+
+    `away` marks the rows that the view now draws away from their place. A typed place does not remove those.
+    """
+    data = source.data
     if len(data.predictors) > 1:
-        c.caption("Clicking to add points needs data with one predictor.")
-        return chosen
-    help = "Click on empty space to add a point, and on a point of the clean data to remove it."
-    scope = name, data.predictors, data.response, len(data.y), chosen.seed
-    clicks = c.clicks("points", "Click to add or remove points", help=help, scope=scope)
-    return replace(chosen, clicks=tuple((click.x, click.y) for click in clicks))
+        c.caption("You can add and move points only in data with one predictor.")
+        return source
+    help = "Click on empty space to add a point. Click on a point to remove it, or drag it to move it."
+    scope = origin(c), data.predictors, data.response, len(data.y), source.seed
+    made = c.clicks("points", "Add, move or remove points", help=help, scope=scope)
+    if not all(click.act for click in made):  # Settled once, so that it means the same at every later ε.
+        made = Sample(replace(source, clicks=made)).settle(away(Sample(source)))
+        c.set("points", text := clicks.encode(made))
+        c.link["points"] = text
+    return replace(source, clicks=made)
+
+
+def bad_at(eps: float) -> Callable[[Sample], Array]:
+    return lambda sample: sample.drawn("vertical").at(eps)[2]
 
 
 def _seed(c: Controls) -> int:
@@ -66,19 +96,20 @@ def _seed(c: Controls) -> int:
 
 
 def kind(c: Controls, *kinds: str) -> str:
-    help = "What a bad point looks like: Huber's distribution H."
+    help = "This sets what a bad point looks like. It is the distribution H in Huber's model."
     return c.choice("kind", "Contamination", {key: KINDS[key] for key in kinds or KINDS}, help=help)
 
 
 def spoiled(c: Controls, rows: int) -> Settings:
     """Data for a view whose slider is not ε. A real table has outliers of its own, so it starts with no more."""
     chosen = source(c, rows)
-    c.scope("bad", chosen.data.truth is None)
+    c.scope("bad", origin(c))
     usual = 0.2 if chosen.data.truth else 0
     eps = c.slider(
         "bad", "Bad points ε", 0, 0.5, step=0.05, default=usual, help="The share that is contaminated."
     )
-    return Settings(chosen, kind(c) if eps else "vertical", eps)
+    how = kind(c) if eps else "vertical"
+    return Settings(clicked(c, chosen, bad_at(eps)), how, eps)
 
 
 def threshold(
@@ -86,7 +117,7 @@ def threshold(
 ) -> float | None:
     """A threshold in the units of y, or None for the tuning constant times the residuals' scale."""
     symbol, tuning = "η" if key == "eta" else key, LOSSES[loss].tuning
-    help = "A fixed threshold, as on the slides; or a multiple of median|r|/0.6745, renewed at each step."
+    help = "The slides fix the threshold. The scale, median|r|/0.6745, estimates the noise anew at each step."
     rules = {"scaled": f"{tuning:g} × scale", "fixed": "Fixed"}
     if c.choice("rule", f"Threshold {symbol}", rules, default=default, help=help) == "scaled":
         return None
@@ -107,6 +138,6 @@ def redescending(c: Controls) -> dict[str, Any]:
     options = {"none": "Off", "tukey": ""} | {
         name: title for name, title in TITLES.items() if name != "huber"
     }
-    help = "A loss that stops listening to far points. It is not convex, so its start matters."
+    help = "A loss whose influence falls back to 0 for far points. It is not convex, so its start matters."
     loss = c.choice("redescending", "Redescending loss", options, help=help)
     return {} if loss == "none" else {"redescending": loss, "start": start(c, True)}

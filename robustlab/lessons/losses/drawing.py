@@ -9,8 +9,9 @@ import numpy as np
 from robustlab.lessons.losses.sample import Sample
 from robustlab.lessons.losses.settings import Fits
 from robustlab.regression import LOSSES, Fit
+from robustlab.regression.data import Data
 from robustlab.regression.losses import Array
-from robustlab.stage import Plot, palette, plots
+from robustlab.stage import Line, Lines, Plot, palette, plots
 from robustlab.stage.panels import Trace
 from robustlab.stage.scene import Numbers
 from robustlab.stage.text import number
@@ -20,6 +21,7 @@ STYLES = dict.fromkeys(LOSSES, (palette.VIOLET, "dashdot", "triangle-up")) | {
     "squared": (palette.BASELINE, "longdash", "square"),
     "absolute": (palette.GOLD, "dot", "diamond"),
     "huber": (palette.ROBUST, "solid", "circle"),
+    "simplex": (palette.TEAL, "solid", "triangle-up"),
 }
 Span = tuple[float, float]
 XY = dict[str, Any]
@@ -31,7 +33,7 @@ def xy(x: Any, y: Any) -> XY:
 
 def curve(loss: str, x: Any = (), y: Any = (), *, named: bool = False, **more: Any) -> Trace:
     colour, dash, _ = STYLES[loss]
-    return plots.line(colour, TITLES[loss] * named, x, y, dash=dash, **{"width": 3.5} | more)
+    return plots.line(colour, TITLES[loss] if named else "", x, y, dash=dash, **{"width": 3.5} | more)
 
 
 def dots(losses: Sequence[str], **more: Any) -> Trace:
@@ -71,13 +73,53 @@ def ranking(values: Mapping[str, float], digits: int = 2) -> str:
 
 def caveat(fits: Fits) -> str:
     unsettled = [called(loss) for loss, fit in fits.items() if not fit.converged]
-    return f" Did not converge: {', '.join(unsettled)}." if unsettled else ""
+    return f" These fits did not converge: {', '.join(unsettled)}." if unsettled else ""
 
 
-def coefficients(fits: Fits) -> Numbers:
-    return {
-        f"{loss}: intercept, coefficients": [fit.intercept, *fit.coef.tolist()] for loss, fit in fits.items()
+def _terms(data: Data, fits: Fits) -> list[tuple[str, dict[str, float]]]:
+    """The intercept and each coefficient by name, with its value under each loss."""
+    names = ["intercept", *(f"coefficient of {name}" for name in data.predictors)]
+    values = {loss: [fit.intercept, *fit.coef.tolist()] for loss, fit in fits.items()}
+    return [(name, {loss: values[loss][j] for loss in fits}) for j, name in enumerate(names)]
+
+
+def coefficients(data: Data, fits: Fits) -> dict[str, float]:
+    """For the download."""
+    return {f"{loss}: {name}": value for name, values in _terms(data, fits) for loss, value in values.items()}
+
+
+EQUATIONS = Lines("The fitted lines")
+
+
+def equations(data: Data, fits: Fits) -> dict[str, list[Line]]:
+    """A frame's part for EQUATIONS: a line for each loss or, with several predictors, for each coefficient."""
+    if len(data.predictors) > 1:
+        return {
+            "lines": [
+                Line(
+                    f"**{name}**: "
+                    + ", ".join(f"{called(loss)} {number(w, 4)}" for loss, w in values.items())
+                )
+                for (_, values), name in zip(_terms(data, fits), ["intercept", *data.predictors], strict=True)
+            ]
+        }
+    slopes = {
+        loss: f"{'+−'[int(fit.coef[0] < 0)]} {number(abs(fit.coef[0]), 4)}" for loss, fit in fits.items()
     }
+    return {
+        "lines": [
+            Line(f"**{TITLES[loss]}**: {number(fit.intercept, 4)} {slopes[loss]} × {data.predictors[0]}")
+            for loss, fit in fits.items()
+        ]
+    }
+
+
+def _holding(ends: Span, placed: Array) -> Span:
+    """An axis that is widened only for a point placed at its edge or beyond."""
+    if not placed.size:
+        return ends
+    room = 0.025 * float(np.ptp(np.r_[ends, placed.ravel()]))
+    return min(ends[0], float(placed.min()) - room), max(ends[1], float(placed.max()) + room)
 
 
 class Scatter:
@@ -86,16 +128,35 @@ class Scatter:
     The axes hold the data and the `room` that a view asks for. A point beyond them is drawn on their edge.
     """
 
-    def __init__(self, sample: Sample, x_room: Iterable[float] = (), y_room: Iterable[float] = ()) -> None:
-        self.sample, self.rows = sample, sample.shown
-        self.y = span(sample.data.y[self.rows], np.array(list(y_room)))
-        self.x = span(sample.data.X[self.rows, 0], np.array(list(x_room))) if sample.simple else self.y
+    def __init__(
+        self,
+        sample: Sample,
+        x_room: Iterable[float] = (),
+        y_room: Iterable[float] = (),
+        clickable: bool = True,
+    ) -> None:
+        self.sample, self.rows, self.clickable = sample, sample.shown, clickable and sample.simple
+        base, data = sample.base, sample.data
+        self.x = self.y = _holding(
+            span(base.y[sample.visible], np.array(list(y_room))), data.y[sample.placed]
+        )
+        if sample.simple:
+            self.x = _holding(span(base.X[sample.visible], np.array(list(x_room))), data.X[sample.placed])
+
+    @classmethod
+    def spoiled(cls, sample: Sample, kind: str, eps: float) -> "Scatter":
+        """With room for the bad points at any ε above 0, so that the axes stay still as ε changes."""
+        X, y, _ = sample.drawn(kind).at(1 if eps else 0)
+        y = y[sample.visible]
+        return cls(sample, X[sample.visible, 0], np.quantile(y, [0.1, 0.9]) if kind == "tails" else y)
 
     def plot(self, traces: Mapping[str, Trace], title: str = "") -> Plot:
         data = self.sample.data
         if self.sample.simple:
             x, y = plots.axis(data.predictors[0], *self.x), plots.axis(data.response, *self.y)
-            return plots.plot(title or "The data and the fits", x, y, traces, clicks="points")
+            return plots.plot(
+                title or "The data and the fits", x, y, traces, clicks="points" * self.clickable
+            )
         diagonal = plots.line(palette.MUTED, "", self.x, self.y, width=1.5, given=True)
         x, y = plots.axis(f"observed {data.response}", *self.x), plots.axis("fitted", *self.y)
         return plots.plot("Fitted against observed", x, y, {"diagonal": diagonal, **traces})
@@ -124,9 +185,10 @@ class Scatter:
 
     def points(self, X: Array, y: Array, which: Array | None = None) -> XY:
         rows = self.rows if which is None else self.rows[which[self.rows]]
-        return self._inside(
-            X[rows, 0] if self.sample.simple else y[rows], y[rows] if self.sample.simple else None
-        )
+        if not self.sample.simple:
+            return self._inside(y[rows], None)
+        ids = {"customdata": self.sample.ids[rows]} if self.clickable else {}
+        return self._inside(X[rows, 0], y[rows]) | ids
 
     def frame(self, X: Array, y: Array, bad: Array, fits: Fits) -> dict[str, XY]:
         lines = {loss: self.fit(fit, X, y) for loss, fit in fits.items()}
@@ -145,9 +207,11 @@ class Race:
     def __init__(self, losses: Sequence[str], stops: Sequence[float], quantity: str) -> None:
         self.losses, self.stops, self.quantity = losses, stops, quantity
 
-    def plot(self, title: str, x: str, y: Mapping[str, Any], *, named: bool = False) -> Plot:
-        traces = {loss: curve(loss, named=named) for loss in self.losses} | {"now": dots(self.losses)}
-        return plots.plot(title, plots.axis(x, *span(np.array(self.stops), margin=0.03)), y, traces)
+    def plot(self, title: str, x: str | XY, y: Mapping[str, Any], *, names: Mapping[str, str] = {}) -> Plot:
+        """`x` is an axis, or the title of one that spans the stops. `names` gives a legend."""
+        traces = {loss: curve(loss, meta={"legend": names.get(loss, "")}) for loss in self.losses}
+        across = plots.axis(x, *span(np.array(self.stops), margin=0.03)) if isinstance(x, str) else x
+        return plots.plot(title, across, y, traces | {"now": dots(self.losses)})
 
     def frame(self, index: int, values: Mapping[str, float]) -> dict[str, XY]:
         return {"now": xy([self.stops[index]] * len(values), list(values.values()))}

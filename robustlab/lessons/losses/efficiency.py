@@ -70,7 +70,7 @@ def scene(settings: Settings) -> Scene:
         else plots.axis(SPREAD, 0.85, 3.1)
     )
     return Scene(
-        Axis.over("eps", "ε", EPS, start=0.1),
+        Axis.over("eps", "ε", EPS, start=0.1 if data.truth else 0),
         {
             "data": scatter.plot(traces, "The data"),
             "slopes": plots.plot(
@@ -86,7 +86,7 @@ def scene(settings: Settings) -> Scene:
         overview=lambda numbers: {"spread": race.overview(numbers)},
         columns=(0.8, 1.3, 1),
         note=sample.note(
-            f"Each sample: new noise on {len(X)} rows{'' if data.truth else ', around the Huber fit'}."
+            f"Each sample has new noise on {len(X)} rows{'' if data.truth else ', around the Huber fit'}."
         ),
     )
 
@@ -99,11 +99,11 @@ def _density(errors: Array, width: float = 0.3) -> Array:
 def _sentence(eps: float, spreads: dict[str, float]) -> str:
     if eps:
         return (
-            f"At ε = {eps:g}, the slope's spread: {ranking(spreads, 3)}. "
+            f"At ε = {eps:g}, the slopes' spreads are: {ranking(spreads, 3)}. "
             "Least squares on clean data has spread 1."
         )
     absolute, huber = ((spreads[loss] / spreads["squared"]) ** 2 - 1 for loss in ("absolute", "huber"))
     return (
-        f"On clean data, the slope's spread: {ranking(spreads, 3)}. Beside least squares, the variance is "
-        f"**{absolute:+.0%}** under the absolute loss and **{huber:+.0%}** under Huber's: the price of robustness."
+        f"On clean data, the spreads are: {ranking(spreads, 3)}. Compared with least squares, the variance is "
+        f"**{absolute:+.0%}** under the absolute loss and **{huber:+.0%}** under Huber's."
     )

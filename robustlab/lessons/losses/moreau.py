@@ -20,7 +20,7 @@ def scene(eta: float) -> Scene:
     def frame(k: int) -> Frame:
         t, gap = T[k], abs(searched[k] - huber[k])
         where = (
-            "|t| ≤ η, so the best s is **0**: all of t is noise"
+            "|t| ≤ η, so the best s is **0** and all of t counts as noise"
             if abs(t) <= eta
             else f"the best s is **{number(best[k])}**, which leaves {number(t - best[k])} as noise"
         )

@@ -36,10 +36,14 @@ class Path:
 
 
 def scene(settings: Settings) -> Scene:
-    sample = Sample(settings.source)
+    sample, base = Sample(settings.source), settings.source.data
     data, losses, sideways = sample.data, settings.losses, settings.kind == "leverage"
-    path, x = Path(data.X, data.y, _traveller(sample), sideways), data.X[:, 0]
-    far = spread(x) * min(len(x), 25) if sideways else max(20 * sample.noise, 3 * spread(data.y))
+    path, x = Path(data.X, data.y, traveller(sample), sideways), data.X[:, 0]
+    far = (
+        spread(base.X[:, 0]) * min(len(base.y), 25)
+        if sideways
+        else max(20 * sample.noise, 3 * spread(base.y))
+    )
     stops = np.arange(STEPS + 1) * round_number(far / STEPS)
     end_X, end_y = path.at(stops[-1])
     scatter = Scatter(sample, [end_X[path.row, 0]], [end_y[path.row]])
@@ -67,20 +71,25 @@ def scene(settings: Settings) -> Scene:
         moved, u = shifts(fits), residuals(X, y, fits)
         values, pulls = zip(*(_loss_and_pull(loss, np.array(u[loss])) for loss in losses), strict=True)
         ratio = abs(pulls[0]) / max(abs(pulls[2]), 1e-6)
-        sentence = f"Moving one point by {number(stops[index])} moves the fits by: {drawing.ranking(moved)}."
+        sentence = (
+            f"When one point moves by {number(stops[index])}, the fits move by: {drawing.ranking(moved)}."
+        )
         if 1.5 < ratio < 1e4:
             times = f"{ratio:,.{int(ratio < 10)}f} times"
-            sentence += f" The point pulls {times} as hard under the squared loss as under Huber's."
+            sentence += f" Its influence is {times} as large under the squared loss as under Huber's."
+        if not index:
+            sentence = "The marked point is still in its place, so these are the fits to the data as it is."
         at = list(u.values())
         return Frame(
             {
                 "fit": {"bad": scatter.points(X, y, bad)}
                 | {loss: scatter.fit(fits[loss], X, y) for loss in fits},
                 "shift": race.frame(index, moved),
+                "lines": drawing.equations(data, fits),
                 "curves": {"now_loss": xy(at, values), "now_pull": xy(at, pulls)},
             },
             sentence + drawing.caveat(fits),
-            {**race.numbers(moved), **drawing.coefficients(fits)},
+            {**race.numbers(moved), **drawing.coefficients(data, fits)},
         )
 
     last = settings.compare(sample.prepare(end_X, end_y))[0]
@@ -92,23 +101,27 @@ def scene(settings: Settings) -> Scene:
         traces = {"way": plots.line(palette.ADVERSARIAL, "", *way, width=1, dash="dot", given=True)} | traces
     top = 1.2 * max(shifts(last).values()) or sample.noise
     return Scene(
-        Axis.over("distance", "distance", stops, start=0.7 * stops[-1], text=number),
+        Axis.over("distance", "distance", stops, start=0.7 * stops[-1] if data.truth else 0, text=number),
         {
             "fit": scatter.plot(traces),
             "shift": race.plot("How far each fit moves", "distance", plots.axis("", -0.04 * top, top)),
             "curves": _curves(losses, list(residuals(end_X, end_y, last).values())),
+            "lines": drawing.EQUATIONS,
         },
         frames,
         batch=sample.batch,
         overview=lambda numbers: {"shift": race.overview(numbers)},
-        columns=(1.55, 0.9, 1),
+        grid=("fit shift curves", "fit lines curves"),
+        columns=(1.3, 1.05, 0.9),
+        rows=(1.5, 1),
         note=sample.note(),
     )
 
 
-def _traveller(sample: Sample) -> int:
+def traveller(sample: Sample) -> int:
     """A well-fitted point among those with a large first predictor, where it can tilt the line."""
-    data, rows = sample.data, sample.shown
+    data, unmoved = sample.data, sample.shown[~sample.placed[sample.shown]]
+    rows = unmoved if unmoved.size else sample.shown
     rows = rows[np.argsort(data.X[rows, 0], kind="stable")][-max(1, len(rows) // 5) :]
     return int(rows[np.abs(data.y[rows] - sample.centre.predict(data.X[rows])).argmin()])
 
@@ -136,7 +149,7 @@ def _curves(losses: Sequence[str], farthest: Sequence[float]) -> Plot:
     )
     top = 1.15 * max(-low, high)
     return drawing.stacked(
-        "What the point costs and pulls",
+        "Its loss and influence",
         plots.axis("its residual t/η", low, high),
         (-0.07 * top, top),
         (-3.5, 3.5),

@@ -8,10 +8,12 @@ from robustlab import regression
 from robustlab.lessons.losses import drawing
 from robustlab.lessons.losses.drawing import Scatter, curve, xy
 from robustlab.lessons.losses.sample import Sample
-from robustlab.lessons.losses.settings import Settings
+from robustlab.lessons.losses.settings import Settings, round_numbers
 from robustlab.regression.losses import HUBER
 from robustlab.stage import Axis, Frame, Scene, palette, plots
 from robustlab.stage.text import number
+
+MOST_STOPS = 150
 
 
 def scene(settings: Settings) -> Scene:
@@ -20,9 +22,13 @@ def scene(settings: Settings) -> Scene:
     problem = sample.prepare(X, y)
     ends = {loss: regression.sweep(problem, loss)[0] for loss in ("squared", "absolute")}
     # From the largest residual of least squares up, Huber's fit is least squares.
-    edge = 1.2 * max(float(np.abs(y - ends["squared"].predict(X)).max()), sample.noise)
-    stops = np.array([float(f"{eta:.3g}") for eta in np.geomspace(sample.noise / 20, edge, 61)])
-    scatter = Scatter(sample, X[sample.shown, 0], y[sample.shown])
+    farthest = max(float(np.abs(y - ends["squared"].predict(X)).max()), 2 * sample.noise)
+    edge = round_numbers(1.05 * farthest, 3 * farthest)[0]
+    # The stops lie on one fixed ladder, so η keeps its value when a click or ε changes the far end.
+    rungs = np.arange(np.floor(24 * np.log10(sample.noise / 20)), np.ceil(24 * np.log10(edge)) + 1)
+    stops = np.array([float(f"{eta:.3g}") for eta in 10 ** (rungs[: MOST_STOPS - 1] / 24)])
+    stops = np.append(stops, edge) if len(rungs) >= MOST_STOPS else stops
+    scatter = Scatter.spoiled(sample, settings.kind, settings.eps)
 
     def frames(indices: Sequence[int]) -> list[Frame]:
         etas = stops[list(indices)]
@@ -46,6 +52,7 @@ def scene(settings: Settings) -> Scene:
                     "band": xy([left, right, right, left], [low - eta, high - eta, high + eta, low + eta]),
                     "huber": scatter.fit(fit, X, y),
                 },
+                "lines": drawing.equations(sample.data, ends | {"huber": fit}),
                 "curves": {
                     "huber_loss": xy(t, HUBER.rho(t / edge, eta / edge) / HUBER.rho(np.array(1), eta / edge)),
                     "huber_pull": xy(t, HUBER.influence(t, eta) / knee),
@@ -55,7 +62,7 @@ def scene(settings: Settings) -> Scene:
             f"At η = {number(eta)} the band holds {inside:,} of the {len(y):,} points. {verdict}"
             + drawing.caveat({"huber": fit}),
             {"within η": inside, **{f"distance from {loss}": gap for loss, gap in gaps.items()}}
-            | dict(drawing.coefficients({"huber": fit})),
+            | drawing.coefficients(sample.data, ends | {"huber": fit}),
         )
 
     traces = {"band": plots.area(palette.ROBUST, "±η")} | scatter.data_traces("bad" * bool(bad.any()))
@@ -80,11 +87,13 @@ def scene(settings: Settings) -> Scene:
         },
     )
     return Scene(
-        Axis.over("eta", "η", stops, start=np.sqrt(2 * sample.noise * edge), text=number),
-        {"fit": scatter.plot(traces), "curves": curves},
+        Axis.over("eta", "η", stops, start=2 * sample.noise, text=number),
+        {"fit": scatter.plot(traces), "curves": curves, "lines": drawing.EQUATIONS},
         frames,
         batch=4 * sample.batch,
         constant={"fit": still},
+        grid=("fit curves", "lines curves"),
         columns=(1.4, 1),
+        rows=(2.6, 1),
         note=sample.note(),
     )

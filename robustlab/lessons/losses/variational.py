@@ -1,7 +1,7 @@
 """A robust loss as the lower envelope of parabolas, and the reweighting that this gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -97,7 +97,7 @@ def _envelope(name: str) -> Scene:
 def _rounds(name: str, settings: Settings) -> Scene:
     loss, sample = LOSSES[name], Sample(settings.source)
     X, y, _ = sample.contaminated(settings.kind).at(settings.eps)
-    scatter = Scatter(sample, X[sample.shown, 0], y[sample.shown])
+    scatter = Scatter.spoiled(sample, settings.kind, settings.eps)
     coming = regression.rounds(X, y, name, threshold=settings.threshold, start=settings.start)
     done, size = [next(coming)], 15 if len(sample.shown) < 80 else 9
     farthest = np.abs(y - done[0].fit.predict(X)).max() / done[0].threshold
@@ -119,7 +119,11 @@ def _rounds(name: str, settings: Settings) -> Scene:
         panel = {"weights": places | {"marker": {"size": (size * np.sqrt(weights)).round(1)}}}
         panel |= {"fit": line} if sample.simple else {"rings": places}
         return Frame(
-            {"fit": panel, "family": {"points": xy(u, loss.rho(u, 1))}},
+            {
+                "fit": panel,
+                "family": {"points": xy(u, loss.rho(u, 1))},
+                "lines": drawing.equations(sample.data, {name: step.fit}),
+            },
             _sentence(
                 k, step, total(step), total(done[k - 1]) if k and settings.threshold else None, settings
             ),
@@ -128,7 +132,7 @@ def _rounds(name: str, settings: Settings) -> Scene:
                 "total loss / c²": total(step),
                 "weights of the plotted rows": weights.tolist(),
             }
-            | dict(drawing.coefficients({name: step.fit})),
+            | drawing.coefficients(sample.data, {name: step.fit}),
         )
 
     first = scatter.fit(done[0].fit, X, y)
@@ -142,29 +146,32 @@ def _rounds(name: str, settings: Settings) -> Scene:
         traces["start"] = plots.line(palette.MUTED, "start", width=2, dash="dash", given=True, **first)
         traces["fit"] = plots.line(STYLES[name][0], "fit", width=3.5)
     return Scene(
-        Axis.over("round", "round", range(ROUNDS + 1), start=2),
+        Axis.over("round", "round", range(ROUNDS + 1), start=0),
         {
             "fit": scatter.plot(traces, "Each point's weight"),
             "family": _family(
                 name, "residual t/c", grid, {"points": plots.points(palette.CLEAN, "the points", size=9)}
             ),
+            "lines": replace(drawing.EQUATIONS, title="The fitted line"),
         },
         frames,
         batch=sample.batch,
+        grid=("fit family", "fit lines"),
         columns=(1.25, 1),
+        rows=(1, 0) if sample.simple else (2, 1),
         note=sample.note(),
     )
 
 
 def _sentence(k: int, step: regression.Round, total: float, before: float | None, settings: Settings) -> str:
     start = "least squares" if settings.start == "squared" else "the trimmed fit"
-    where = f"Round {k}" if k else f"The start, at {start}"
+    where = f"After round {k}" if k else f"At the start, from {start}"
     if step.weights.max() < 1e-90:
-        return f"{where}: no point is near enough to have any weight, so the fit **cannot move**. Raise c."
+        return f"{where}, no point is near enough to have any weight, so the fit **cannot move**. Raise c."
     change = f", down from {number(before, 5)}" if before and before > total * (1 + 1e-4) else ""
     return (
-        f"{where}: c = {number(step.threshold)} gives **{(step.weights < 0.5).sum():,}** of the "
+        f"{where}, the threshold c = {number(step.threshold)} gives **{(step.weights < 0.5).sum():,}** of the "
         f"{len(step.weights):,} points less than half weight. The total loss Σρ/c² is **{number(total, 5)}**{change}."
-        + " The fit is at rest."
+        + " The fit has converged."
         * step.fit.converged
     )
