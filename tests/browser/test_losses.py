@@ -38,3 +38,31 @@ def test_a_table_is_uploaded_settled_and_fitted_on_the_chosen_columns(visit):
     page.get_by_text("Predict from all 2 others").click()
     expect(stage).to_contain_text("The data and the fits")
     expect(stage.locator(".xtitle").first).to_have_text("<b>Größe</b>")
+
+
+def test_a_click_on_empty_space_adds_and_a_cross_can_be_dragged_and_removed(visit):
+    page = visit("losses?view=contamination")
+    stage, figure = page.locator(driving.STAGE), page.locator(".stage .js-plotly-plot").first
+
+    def pixel(x, y):
+        return figure.evaluate(
+            """(plot, [x, y]) => {
+                const box = plot.getBoundingClientRect(), { xaxis, yaxis } = plot._fullLayout;
+                return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+
+    page.mouse.click(*pixel(3, 14))
+    expect(stage).to_contain_text("20 of the 101 points")
+    cross = figure.evaluate(
+        "plot => plot.data.filter(t => t.marker?.symbol == 'x').map(t => [t.x[0], t.y[0]])[0]"
+    )
+    page.mouse.move(*pixel(*cross))
+    page.mouse.down()
+    page.mouse.move(*pixel(1, 14), steps=4)
+    page.mouse.up()
+    expect(stage).to_contain_text("removed: 0; moved: 1")
+    driving.ready(page)
+    page.mouse.click(*pixel(1, 14))
+    expect(stage).to_contain_text("19 of the 100 points")

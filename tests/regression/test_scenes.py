@@ -201,7 +201,7 @@ def test_an_own_table_opens_untouched_and_its_named_fits_are_shown_and_downloade
         scene, address = visit(memory, view)
         sweep, stop = Sweep(scene).finish(), scene.axis.opening(address)
         lines = [line.text for line in scene.frames([stop])[0].panels["lines"]["lines"]]
-        assert lines[1] == "**dose**: squared 2, absolute 2, Huber 2" and lines[0].startswith("**intercept**")
+        assert lines[1] == "**dose**: 2, 2, 2" and lines[0].startswith("**intercept**")
         assert sweep.numbers[stop]["absolute: coefficient of age"] == pytest.approx(1)
         assert "huber: coefficient of dose" in download(sweep, stop)
 

@@ -38,7 +38,7 @@ class Settings:
 
     @property
     def note(self) -> str:
-        return f"There are {self.points:,} points. Errors are measured against their labels before the flips."
+        return f"There are {self.points:,} points. Errors are against their clean labels."
 
 
 def rounds(settings: Settings) -> Scene:
@@ -131,7 +131,7 @@ def losses(settings: Settings) -> Scene:
     )
 
 
-def _progress(drawn: Array, runs: Mapping[str, Run], errors: Mapping[str, Array]) -> Updates:
+def _progress(drawn: np.ndarray, runs: Mapping[str, Run], errors: Mapping[str, Array]) -> Updates:
     """The errors at the `drawn` rounds, and the weights at the last. Only their direction affects a prediction."""
     t = int(drawn[-1])
     curves = {name: {"x": drawn, "y": error[drawn].round(5)} for name, error in errors.items()}

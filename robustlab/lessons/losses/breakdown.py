@@ -66,7 +66,7 @@ def scene(settings: Breakdown) -> Scene:
             race.numbers(farthest) | {f"{loss}: broken down": int(loss in broken) for loss in errors},
         )
 
-    error = plots.axis("error", 0.02, 1e6, log=True, dtick=2)
+    error = plots.axis("error", 0.005, 1e6, log=True, dtick=2)
     distance = plots.axis("distance D", 20, 4e5, log=True, dtick=1)
     traces = scatter.data_traces("moved") | scatter.fit_traces(fitting.losses)
     return Scene(
@@ -74,14 +74,17 @@ def scene(settings: Breakdown) -> Scene:
         {
             "fit": scatter.plot(traces, f"The fits at D = {DISTANCES[0]:g}"),
             "growth": plots.plot(
-                "Error as D grows", distance, error, {loss: curve(loss) for loss in fitting.losses}
+                "Error as D grows",
+                distance,
+                error,
+                {loss: curve(loss) for loss in drawing.layered(fitting.losses)},
             ),
             "cliff": race.plot(f"Error at D = {DISTANCES[-1]:,.0f}", "ε", error),
         },
         singly(frame),
         batch=4,
         overview=lambda numbers: {"cliff": race.overview(numbers)},
-        columns=(1.35, 1, 1),
+        columns=(1.75, 1, 1),
         note="The error is the distance from the true line. Tukey's fit starts from least trimmed squares.",
     )
 

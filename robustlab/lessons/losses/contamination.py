@@ -80,6 +80,6 @@ def scene(settings: Settings) -> Scene:
         overview=lambda numbers: {"error": race.overview(numbers)},
         grid=("fit error", "fit lines"),
         columns=(1.3, 1),
-        rows=(1.5, 1),
+        rows=(1.5, 1) if sample.simple else (1.2, 1),
         note=sample.note("Points beyond the axes are drawn on the edge." * (settings.kind == "tails")),
     )

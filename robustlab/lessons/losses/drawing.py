@@ -36,6 +36,11 @@ def curve(loss: str, x: Any = (), y: Any = (), *, named: bool = False, **more: A
     return plots.line(colour, TITLES[loss] if named else "", x, y, dash=dash, **{"width": 3.5} | more)
 
 
+def layered(losses: Sequence[str]) -> list[str]:
+    """Huber's solid line is drawn first, so that it hides none of the broken ones."""
+    return sorted(losses, key=lambda loss: loss != "huber")
+
+
 def dots(losses: Sequence[str], **more: Any) -> Trace:
     """One marker for each loss, in a single trace."""
     colours, _, symbols = zip(*(STYLES[loss] for loss in losses), strict=True)
@@ -76,42 +81,33 @@ def caveat(fits: Fits) -> str:
     return f" These fits did not converge: {', '.join(unsettled)}." if unsettled else ""
 
 
-def _terms(data: Data, fits: Fits) -> list[tuple[str, dict[str, float]]]:
-    """The intercept and each coefficient by name, with its value under each loss."""
-    names = ["intercept", *(f"coefficient of {name}" for name in data.predictors)]
-    values = {loss: [fit.intercept, *fit.coef.tolist()] for loss, fit in fits.items()}
-    return [(name, {loss: values[loss][j] for loss in fits}) for j, name in enumerate(names)]
+def _values(fits: Fits) -> list[list[float]]:
+    """A row for the intercept and for each coefficient, with a column for each loss."""
+    return np.column_stack([np.r_[fit.intercept, fit.coef] for fit in fits.values()]).tolist()
 
 
 def coefficients(data: Data, fits: Fits) -> dict[str, float]:
-    """For the download."""
-    return {f"{loss}: {name}": value for name, values in _terms(data, fits) for loss, value in values.items()}
+    """The same by name, for the download."""
+    names = ["intercept", *(f"coefficient of {name}" for name in data.predictors)]
+    rows = zip(names, _values(fits), strict=True)
+    return {f"{loss}: {name}": w for name, row in rows for loss, w in zip(fits, row, strict=True)}
 
 
 EQUATIONS = Lines("The fitted lines")
 
 
-def equations(data: Data, fits: Fits) -> dict[str, list[Line]]:
+def equations(data: Data, fits: Fits) -> dict[str, Any]:
     """A frame's part for EQUATIONS: a line for each loss or, with several predictors, for each coefficient."""
     if len(data.predictors) > 1:
-        return {
-            "lines": [
-                Line(
-                    f"**{name}**: "
-                    + ", ".join(f"{called(loss)} {number(w, 4)}" for loss, w in values.items())
-                )
-                for (_, values), name in zip(_terms(data, fits), ["intercept", *data.predictors], strict=True)
-            ]
-        }
-    slopes = {
-        loss: f"{'+−'[int(fit.coef[0] < 0)]} {number(abs(fit.coef[0]), 4)}" for loss, fit in fits.items()
-    }
-    return {
-        "lines": [
-            Line(f"**{TITLES[loss]}**: {number(fit.intercept, 4)} {slopes[loss]} × {data.predictors[0]}")
-            for loss, fit in fits.items()
-        ]
-    }
+        rows = zip(["intercept", *data.predictors], _values(fits), strict=True)
+        lines = [Line(f"**{name}**: {', '.join(number(w, 4) for w in row)}") for name, row in rows]
+        return {"title": f"Coefficients: {', '.join(map(called, fits))}", "lines": lines}
+
+    def line(loss: str, intercept: float, slope: float) -> Line:
+        sign, x = "−" if slope < 0 else "+", data.predictors[0]
+        return Line(f"**{TITLES[loss]}**: {number(intercept, 4)} {sign} {number(abs(slope), 4)} · {x}")
+
+    return {"lines": list(map(line, fits, *_values(fits)))}
 
 
 def _holding(ends: Span, placed: Array) -> Span:
@@ -162,12 +158,11 @@ class Scatter:
         return plots.plot("Fitted against observed", x, y, {"diagonal": diagonal, **traces})
 
     def fit_traces(self, losses: Sequence[str]) -> dict[str, Trace]:
-        """Huber's solid line comes first, so that it hides none of the broken ones."""
         return {
             loss: curve(loss, named=True)
             if self.sample.simple
             else plots.points(STYLES[loss][0], TITLES[loss], size=9, symbol=STYLES[loss][2], opacity=0.8)
-            for loss in sorted(losses, key=lambda loss: loss != "huber")
+            for loss in layered(losses)
         }
 
     def data_traces(self, bad: str = "") -> dict[str, Trace]:
@@ -209,7 +204,7 @@ class Race:
 
     def plot(self, title: str, x: str | XY, y: Mapping[str, Any], *, names: Mapping[str, str] = {}) -> Plot:
         """`x` is an axis, or the title of one that spans the stops. `names` gives a legend."""
-        traces = {loss: curve(loss, meta={"legend": names.get(loss, "")}) for loss in self.losses}
+        traces = {loss: curve(loss, meta={"legend": names.get(loss, "")}) for loss in layered(self.losses)}
         across = plots.axis(x, *span(np.array(self.stops), margin=0.03)) if isinstance(x, str) else x
         return plots.plot(title, across, y, traces | {"now": dots(self.losses)})
 

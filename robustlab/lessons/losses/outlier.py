@@ -113,7 +113,7 @@ def scene(settings: Settings) -> Scene:
         overview=lambda numbers: {"shift": race.overview(numbers)},
         grid=("fit shift curves", "fit lines curves"),
         columns=(1.3, 1.05, 0.9),
-        rows=(1.5, 1),
+        rows=(1.5, 1) if sample.simple else (1, 1),
         note=sample.note(),
     )
 

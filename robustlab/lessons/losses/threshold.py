@@ -94,6 +94,6 @@ def scene(settings: Settings) -> Scene:
         constant={"fit": still},
         grid=("fit curves", "lines curves"),
         columns=(1.4, 1),
-        rows=(2.6, 1),
+        rows=(2.6, 1) if sample.simple else (1.6, 1),
         note=sample.note(),
     )

@@ -158,7 +158,7 @@ def _rounds(name: str, settings: Settings) -> Scene:
         batch=sample.batch,
         grid=("fit family", "fit lines"),
         columns=(1.25, 1),
-        rows=(1, 0) if sample.simple else (2, 1),
+        rows=(1, 0) if sample.simple else (1.4, 1),
         note=sample.note(),
     )
 
