@@ -175,7 +175,7 @@ BREAKDOWN = View(
     Let $Z$ be the $n$ clean points, and let $Z_m$ be any data set in which $m$ of them have been replaced. The
     breakdown point of a fit $\hat{\mathbf{w}}$ is
     $$
-    \epsilon^* = \min\Big\{\frac{m}{n} : \sup_{Z_m} \|\hat{\mathbf{w}}(Z_m) - \hat{\mathbf{w}}(Z)\| = \infty\Big\}.
+    \epsilon^* = \min\left\{\frac{m}{n} : \sup_{Z_m} \|\hat{\mathbf{w}}(Z_m) - \hat{\mathbf{w}}(Z)\| = \infty\right\}.
     $$
     The picture tries only one placement. The $m$ points with the largest $x$ move up by $D$ and, if they move
     sideways, also to the right by $\sqrt D$. So a jump in the picture is an upper bound on $\epsilon^*$.

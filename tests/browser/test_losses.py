@@ -9,13 +9,13 @@ def test_a_click_adds_a_point_that_survives_in_the_link_and_a_second_click_remov
     page = visit("losses?view=eta&data=stars")
     plot, stage = page.locator(".stage .clickable"), page.locator(driving.STAGE)
     expect(stage).to_contain_text("of the 47 points")
-    plot.click(position={"x": 150, "y": 230})
+    plot.click(position={"x": 220, "y": 130})
     expect(stage).to_contain_text("of the 48 points")
     assert "points=" in page.url
     page.locator(".stage input[type=range]").press("ArrowLeft")
     # Both halves of the stacked figure keep all three losses when Huber's moves.
     expect(stage.locator(".subplot.xy2 path.js-line")).to_have_count(3)
-    plot.click(position={"x": 151, "y": 231})
+    plot.click(position={"x": 221, "y": 131})
     expect(stage).to_contain_text("of the 47 points")
 
 

@@ -87,7 +87,7 @@ def scene(settings: Settings) -> Scene:
         },
     )
     return Scene(
-        Axis.over("eta", "η", stops, start=2 * sample.noise, text=number),
+        Axis.over("eta", "η", stops, start=HUBER.tuning * sample.noise, text=number),
         {"fit": scatter.plot(traces), "curves": curves, "lines": drawing.EQUATIONS},
         frames,
         batch=4 * sample.batch,
