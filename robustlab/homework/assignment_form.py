@@ -1,21 +1,18 @@
 """An assignment as the instructor's form holds it: every field is the text that was typed, finished or not."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import Meta
 
 from robustlab.errors import InputError
 from robustlab.homework import assignment_file
 from robustlab.homework.assignment import Assignment, Question
 from robustlab.stage import numerals
 
-Text = Annotated[str, Meta(max_length=60_000)]
-
 
 class DraftQuestion(msgspec.Struct):
     id: str
-    text: Text
+    text: str
     kind: str
     points: str
     choices: str
@@ -33,7 +30,7 @@ class Draft(msgspec.Struct):
     fold_proofs: bool
     exercises: dict[str, str]
     """The points of each chosen exercise."""
-    questions: Annotated[list[DraftQuestion], Meta(max_length=60)]
+    questions: list[DraftQuestion]
 
 
 def read(draft: Draft) -> Assignment:

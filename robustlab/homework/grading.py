@@ -41,6 +41,7 @@ class Marked:
     marks: list[Mark]
     others: dict[str, Answer]
     """Answers to tasks that the assignment no longer has."""
+    predictions: dict[str, str]
     mismatch: str
     """Why none of the answers count, if the report is for another assignment."""
 
@@ -61,7 +62,7 @@ def mark(file: str, work: Work, required: Assignment | None = None) -> Marked:
     if assignment.identity != own.identity:  # Its answers belong to other numbers.
         mode = "graded" if own.graded else "practice"
         answers, mismatch = {}, f"The report is for another assignment: {own.title} ({mode})"
-    marks = []
+    marks, predictions = [], {key: answer.prediction for key, answer in answers.items()}
     for task in assignment.tasks:
         answer = answers.pop(task.key, Answer())
         if answer.given.strip() or required or task.question:
@@ -69,7 +70,7 @@ def mark(file: str, work: Work, required: Assignment | None = None) -> Marked:
             verdict = problem.mark(answer.given.strip())
             marks.append(Mark(task, answer, problem.answer, verdict.correct, verdict.hint, verdict.readable))
     others = {key: answer for key, answer in answers.items() if answer.given.strip()}
-    return Marked(file, work.student, assignment, marks, others, mismatch)
+    return Marked(file, work.student, assignment, marks, others, predictions, mismatch)
 
 
 def _following_the_questions(

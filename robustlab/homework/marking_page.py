@@ -16,11 +16,11 @@ def write(reports: Sequence[Marked]) -> str:
     for report in reports:
         for mark in [] if report.mismatch else report.marks:
             by_task[report.assignment.identity, mark.task.key].append((report, mark))
-    sections = [_section(marks) for marks in by_task.values()]
+    sections = [_section(marks, reports) for marks in by_task.values()]
     return templates.render("marking.html", title="Marking by hand", reports=reports, sections=sections)
 
 
-def _section(marks: list[tuple[Marked, Mark]]) -> dict[str, Any]:
+def _section(marks: list[tuple[Marked, Mark]], reports: Sequence[Marked]) -> dict[str, Any]:
     report, first = marks[0]
     # Students have different numbers, so an exercise's wrong answers are grouped by the mistake behind them.
     wrong = defaultdict(list)
@@ -33,7 +33,12 @@ def _section(marks: list[tuple[Marked, Mark]]) -> dict[str, Any]:
         "question": sheet.card(report.assignment, report.student, first.task.key, "")["question"],
         "example": report.student,
         "right": first.right,
-        "marks": marks,
+        "answers": [(each, mark.answer.given) for each, mark in marks],
+        "predictions": [
+            (each, each.predictions.get(first.task.key, ""))
+            for each in reports
+            if each.assignment.identity == report.assignment.identity
+        ],
         "correct": sum(mark.correct for _, mark in marks),
         "wrong": sorted(wrong.items(), key=lambda group: -len(group[1]))[:COMMONEST],
     }

@@ -39,6 +39,6 @@ _MARKDOWN = (
 )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def render(markdown: str, *, inline: bool = False) -> str:
     return (_MARKDOWN.renderInline if inline else _MARKDOWN.render)(markdown)

@@ -47,7 +47,8 @@ def restore(body: bytes) -> object:
 def publish(body: bytes) -> object:
     """The instructor's form as a link's code and as a file, with each question as students will see it."""
     draft = msgspec.json.decode(body, type=assignment_form.Draft)
-    previews = [markup.render(question.text) for question in draft.questions]
+    texts = [question.text for question in draft.questions]
+    previews = list(map(markup.render, texts)) if sum(map(len, texts)) <= link.LONGEST_JSON else []
     try:
         assignment = assignment_form.read(draft)
     except InputError as error:

@@ -109,6 +109,7 @@ def test_the_form_copies_what_was_just_typed_and_remembers_it(page, server):
 
 def test_a_graded_assignment_from_its_link_to_its_marks(page, server):
     graded = replace(WEEK, exercises=(*WEEK.exercises, Chosen("boosting.counter", 4)))
+    page.add_init_script("navigator.storage.persist = async () => (window.askedToPersist = true)")
     go(page, server, graded)
     press(page, "Download the report")
     expect(page.locator(".st-key-homework .notice:visible")).to_contain_text("Type your name")
@@ -120,6 +121,7 @@ def test_a_graded_assignment_from_its_link_to_its_marks(page, server):
     answer(page, "question.share").fill("12.5%")
     card(page, "question.norm").get_by_role("radio").first.check()
     answer(page, "question.why").fill("Because.")
+    assert page.evaluate("window.askedToPersist")
 
     card(page, "boosting.counter").get_by_role("link", name="Open your own numbers").click()
     driving.ready(page)
@@ -251,7 +253,9 @@ def test_another_name_is_asked_about_and_leaves_other_assignments_alone(page, se
     press(page, "Keep “Zoë”")
     expect(name).to_have_value("Zoë")
 
-    go(page, server, WEEK, "zng")
+    go(page, server, WEEK)
+    expect(name).to_have_value("")
+    go(page, server, replace(WEEK, graded=False), "zng")
     page.get_by_label(re.compile("^Assignment")).select_option(label="All exercises")
     expect(name).to_have_value("Zoë")
     expect(verdict).to_contain_text("Right.")

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from robustlab import InputError
 from robustlab.homework import assignment_file, assignment_form, link, markup, sheet
 from robustlab.homework.assignment import Assignment, Chosen, Question
+from robustlab.paths import SITE
 
 TEXT = Path(__file__).with_name("week.toml").read_text("utf-8")
 WEEK = assignment_file.read(TEXT.encode())
@@ -140,3 +141,9 @@ def test_html_in_a_question_stays_text(text):
     for tag in BeautifulSoup(markup.render(text), "html.parser").find_all():
         assert tag.name not in ("script", "img") and "javascript" not in tag.get("href", "")
         assert not [name for name in tag.attrs if name.startswith("on") or name in ("style", "src")]
+
+
+def test_the_example_in_the_manual_is_an_assignment():
+    manual = (SITE / "docs" / "homework.md").read_text("utf-8")
+    example = assignment_file.read(manual.partition("```toml\n")[2].partition("```")[0].encode())
+    assert [task.form for task in example.tasks] == ["numbers", "choice", "numbers", "text"]

@@ -170,7 +170,7 @@ EXERCISES = (
     Exercise(
         "losses.two",
         "Turn one line only",
-        "Can two points turn the least-squares line and leave the absolute loss's line?",
+        "Can two points turn the least-squares line while the line of the absolute loss stays in place?",
         two_points,
         "view",
         in_view=True,

@@ -10,6 +10,13 @@ const FORMAT = 2;
  */
 export const answerKey = (id, key, field = "given") => `answer:${id}:${key}:${field}`;
 
+/**
+ * Where the name for new assignments of this kind is kept. A name that was typed for practice is not offered to a
+ * graded assignment, which asks for an ID.
+ * @param {string} id
+ */
+export const usualNameKey = (id) => (id.endsWith(".graded") ? "student.graded" : "student");
+
 /** Whether two names give the same numbers. @type {(one: string, other: string) => boolean} */
 export function isSameName(one, other) {
   /** @param {string} name */
@@ -25,7 +32,7 @@ function fingerprint([key, text]) {
 
 export const notebook = {
   /** The name that this assignment's numbers were drawn for. @param {string} id */
-  name: (id) => storage.get(`student:${id}`) || storage.get("student"),
+  name: (id) => storage.get(`student:${id}`) || storage.get(usualNameKey(id)),
 
   names: () => storage.keys("student").map(storage.get),
 
@@ -39,7 +46,7 @@ export const notebook = {
       if (other !== id) storage.set(`student:${other}`, notebook.name(other));
     }
     storage.set(`student:${id}`, name);
-    storage.set("student", name);
+    storage.set(usualNameKey(id), name);
   },
 
   /** @returns {{ id: string, code: string, title: string }[]} */

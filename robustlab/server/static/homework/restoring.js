@@ -2,7 +2,7 @@
 
 import { button, element } from "../../../stage/static/dom.js";
 import { counted } from "./fields.js";
-import { isSameName, notebook } from "./notebook.js";
+import { isSameName, notebook, usualNameKey } from "./notebook.js";
 import { storePin } from "./pins.js";
 import { storage } from "./storage.js";
 
@@ -27,8 +27,8 @@ export class Restoring {
       if (!storage.get(key) && !isOrphan) this.write(key, text);
     }
     this.added = this.written.size;
-    for (const key of [`student:${outline.id}`, ...(storage.get("student") ? [] : ["student"])])
-      this.write(key, work.student);
+    this.write(`student:${outline.id}`, work.student);
+    if (!storage.get(usualNameKey(outline.id))) this.write(usualNameKey(outline.id), work.student);
     notebook.markReported(entries.filter((entry) => !this.clashes.includes(entry)));
   }
 
@@ -40,7 +40,8 @@ export class Restoring {
     if (!named.length || named.some((name) => isSameName(name, student))) return;
     throw new Error(
       `Nothing was restored. The report is by “${student || "nobody named"}”, and this browser holds the work of “${named[0]}”. ` +
-        "To open the report, use a private window, or download the work that is here and then clear this computer.",
+        "If both names are yours, open the report's assignment and change the name to the report's. " +
+        "Otherwise use a private window, or clear this computer first.",
     );
   }
 
