@@ -141,7 +141,7 @@ class Sight:
             pen.line(_pixels(np.vstack([(0, 0), self.trail / self.zoom]), size), colour, 3)
             pen.circle((size / 2, size / 2), 12, BLUE)
             height = 0.9 if self.trail[-1, 1] > 0 else 0.1
-            pen.text((size / 2, size * height), "zoomed out", colour, anchor="mm", font_size=48)
+            pen.text((size / 2, size * height), "zoomed out", BLUE, anchor="mm", font_size=48)
         else:
             for corners, flipped in zip(_pixels(self.arrows, size), self.flipped, strict=True):
                 pen.line(corners, palette.ADVERSARIAL if flipped else palette.MUTED, 6 if flipped else 3)

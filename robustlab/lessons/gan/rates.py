@@ -68,6 +68,8 @@ def _sentence(flip: float, clip: float | None, slides: dict[str, str], ours: dic
     setting = f"At p = {flip:g} with {clipping(clip)}"
     if not ours:
         return f"{setting} there is no Wasserstein GAN, because its critic is always clipped."
+    if not clip and LABELS["wasserstein"] in ours:
+        setting += " except for Wasserstein"
     first, *others = ours
     plain = [f"{first} succeeds in **{slides[first]}** of {len(store.SEEDS)} runs"]
     plain += [f"{who} in **{slides[who]}**" for who in others]

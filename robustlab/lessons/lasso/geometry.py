@@ -44,8 +44,8 @@ def scene(settings: Settings) -> Scene:
         by_chance = float(abs(scattered[-1]))
         sentence = (
             f"At λ = {axis.labels[index]} the columns can add λ‖w‖₁ = {number(reach, 4)} to the error of "
-            f"{number(error, 4)}. In random directions they give {number(by_chance, 4)}. When all point "
-            f"away from y they give **{number(worst, 4)}**, the largest possible error."
+            f"{number(error, 4)}. Random directions make the error {number(by_chance, 4)}. When all "
+            f"point away from y, it is **{number(worst, 4)}**, the largest possible."
         )
         if not reach:
             why = "w = 0 and Z has no effect" if lams[index] else "Z = 0"

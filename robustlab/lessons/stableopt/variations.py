@@ -37,7 +37,7 @@ def _fields(settings: Settings) -> Scene:
         lambda step: f"plot {step.query - places.members(step.candidate)[0] + 1} from the left",
     )
     note = "f is an invented harvest from 40 plots in five fields. Which field's worst plot is best?"
-    drawn = on_a_line(settings, story, area="chosen field", note=note)
+    drawn = on_a_line(settings, story, area="field", note=note)
     fields = [x[places.members(group)] for group in range(len(problem.candidates))]
     names = {"tickvals": [field.mean() for field in fields], "ticktext": problem.candidates.tolist()}
     fences = [drawing.cells(field)[1] for field in fields]
