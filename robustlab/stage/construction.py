@@ -1,5 +1,6 @@
 """Problems that are solved in a view. The answer is the view's address, and marking computes it again."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -33,11 +34,10 @@ def constructed(
     *,
     example: State,
     wrong: Sequence[State],
-    slider: tuple[str, float, float] | None = None,
 ) -> Problem:
     """The student opens the link `start`, and may change only the parameters that `example` names.
 
-    `example` is a right answer. If the main slider counts, `slider` is its key and its range.
+    `example` is a right answer. If it names the main slider, that slider's range must lie within 0 to 1.
     Nothing else of the student's link is used, so that link cannot ask for a large computation or a download.
     """
     view, opening = lesson.view(start["view"]), {key: str(value) for key, value in start.items()}
@@ -53,13 +53,17 @@ def constructed(
         for key, text in controls.link.items():
             if key not in example and link.get(key) not in (text, fixed.get(key, text)):
                 raise InputError(f"“{controls.labels[key]}” must stay as the exercise sets it. {AGAIN}")
-        if not slider:
-            return controls.state
-        key, low, high = slider
-        position = numerals.parse(link.get(key, ""))
-        if position is None or not low <= position <= high:
-            raise InputError("Move the main slider to your answer, and hand the view in again.")
-        return {**controls.state, key: position}
+        # The one parameter that no control reads is the main slider's.
+        for key in opening.keys() - controls.link.keys() - {"view"}:
+            position = numerals.parse(link.get(key, "" if key in example else opening[key]))
+            if key not in example and (position is None or not math.isclose(position, float(opening[key]))):
+                raise InputError(
+                    "Put the main slider back where the exercise sets it, and hand the view in again."
+                )
+            if key in example and (position is None or not 0 <= position <= 1):
+                raise InputError("Move the main slider to your answer, and hand the view in again.")
+            controls.state[key] = position
+        return controls.state
 
     def address(changes: State) -> str:
         return f"{lesson.topic.path}?{urlencode({**opening, **changes})}"

@@ -46,9 +46,7 @@ AGREES = {
     "attacks.target": lambda shown, goals: shown["fooled"],
     "training.turn": lambda shown, goals: [shown["shift"], shown["exact"]] == approx(goals, abs=0.006),
     "hashing.crop": lambda shown, goals: round(96 * shown["neural"]) <= goals[0],
-    "losses.two": lambda shown, goals: (
-        shown["squared: intercept, coefficients"][1:] == approx(goals, abs=0.006)
-    ),
+    "losses.two": lambda shown, goals: [shown["squared: coefficient of x"]] == approx(goals, abs=0.006),
     "lasso.defend": lambda shown, goals: 0.99 * goals[0] < shown["worst error"] <= goals[0],
     "boosting.counter": lambda shown, goals: shown["error"] > 0,
     "gan.skew": lambda shown, goals: [shown["chosen f reverses below"]] == approx(goals, abs=0.006),
@@ -88,3 +86,8 @@ def test_nonsense_in_any_parameter_is_marked_without_an_error(key):
     for name, _ in parse_qsl(problem.answer.partition("?")[2]):
         for text in "", "nan", "-1e308", "1e308_1e308~" * 7, "1_1_r99999~2_2_m99999", "1e30 1e30 1e30":
             assert isinstance(problem.mark(f"{problem.answer}&{name}={text}").hint, str)
+
+
+def test_a_view_whose_main_slider_was_to_stay_is_refused_once_it_has_moved():
+    problem = pose("gan.skew")
+    assert "main slider back" in problem.mark(problem.answer + "&p=0.01").hint

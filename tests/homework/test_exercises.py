@@ -54,7 +54,8 @@ def test_its_link_opens_a_view_with_the_settings_that_it_names(key):
     view = catalogue.lesson(ALL[key].lesson).view(values["view"])
     assert view.key == values.pop("view")
     controls = Controls(values)
-    values.pop(view.scene(view.controls(controls)).axis.key, None)
+    axis = view.scene(view.controls(controls)).axis
+    assert axis.key not in values or axis.locate(float(values.pop(axis.key))) is not None
     assert set(values) <= set(controls.link)
 
 

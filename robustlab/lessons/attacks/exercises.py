@@ -154,7 +154,6 @@ def another_target(rng: np.random.Generator) -> Problem:
         judge,
         example={"target": cheapest, "eps": eps},
         wrong=[{"target": easy, "eps": eps}, {"target": cheapest, "eps": 0.4}, {"target": cheapest}],
-        slider=("eps", 0, 1),
     )
 
 

@@ -23,7 +23,7 @@ def first_step(rng: np.random.Generator) -> Problem:
         f"?view=rounds&noise={noise}&round=1",
         value,
         within=0.005,
-        why="It disagrees with a noisy label when exactly one of the two is wrong, and noise holds its weight down.",
+        why="It disagrees with a noisy label when exactly one of the two is wrong, and noise lowers its weight.",
         mistakes=[
             (step(clean), "That is its weight on clean labels. The booster sees only the noisy ones."),
             (step(clean + noise), "The rates do not add: a flip can turn a wrong vote into a right one."),
@@ -48,7 +48,7 @@ def loud_minority(rng: np.random.Generator) -> Problem:
         f"?view=losses&noise={noise}",
         value,
         within=0.5,
-        why="A flip negates the margin z, so the point weighs e²ᶻ times as much: a better fit makes noise louder.",
+        why="A flip negates the margin z, so the point weighs e²ᶻ times as much: a better fit gives noise more weight.",
         mistakes=[
             (share(1), "That is their share of the points. Each is weighted by −φ′ at its margin."),
             (
@@ -137,13 +137,13 @@ EXERCISES = (
     ),
     Exercise(
         "boosting.weight",
-        "The loud minority",
+        "The weight of the noise",
         "Can a tenth of the points hold most of AdaBoost's weight?",
         loud_minority,
     ),
     Exercise(
         "boosting.sigmoid",
-        "Seeing through the noise",
+        "The clean loss from the noisy one",
         "Can you tell a classifier's clean loss without knowing which labels were flipped?",
         through_the_noise,
     ),

@@ -133,7 +133,7 @@ EXERCISES = (
     Exercise(
         "gan.reverse",
         "Another f",
-        "Is a root nearer to log or to Linear in how it bears flips?",
+        "Under flips, does a root behave more like log or more like Linear?",
         reversed_below,
     ),
     Exercise(

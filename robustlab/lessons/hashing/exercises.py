@@ -29,7 +29,7 @@ def angle(rng: np.random.Generator) -> Problem:
             ),
             (BITS * (1 - math.acos(cosine) / math.pi), "That is how many bits stay the same."),
         ],
-        otherwise="Draw both vectors in their plane, and a random line through 0. When does it part them?",
+        otherwise="Draw both vectors in their plane, and a random line through 0. When does it separate them?",
     )
 
 
@@ -120,7 +120,6 @@ def strongest_crop(rng: np.random.Generator) -> Problem:
         judge,
         example={"strength": best},
         wrong=[{}, {"strength": 1}, {"strength": round(best - 0.025, 3)}],
-        slider=("strength", 0, 1),
     )
 
 

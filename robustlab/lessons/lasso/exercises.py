@@ -165,7 +165,7 @@ EXERCISES = (
     ),
     Exercise(
         "lasso.zero",
-        "When to trust nothing",
+        "When every weight is 0",
         "If y is doubled, does the λ that forces w = 0 change?",
         giving_up,
     ),

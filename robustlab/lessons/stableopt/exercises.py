@@ -84,7 +84,7 @@ def price_of_the_peak(rng: np.random.Generator) -> Problem:
         "?view=drag",
         problem.regret(peak),
         within=0.1,
-        why="Both terms are worst cases: the best g anywhere, less g at the peak.",
+        why="Both terms are worst cases: the best g anywhere, minus g at the peak.",
         mistakes=[
             (0, "Its ordinary regret is 0. The ε-regret judges a point by its worst neighbour."),
             (
@@ -151,9 +151,10 @@ def show_it_is_safe(rng: np.random.Generator) -> Problem:
         seed, eps = int(rng.integers(10_000)), int(rng.integers(12, 21)) / 20
         problem = stableopt.curve("draw", eps, noise=0.1, seed=seed)
         (x,), best = problem.axes, problem.optimum
-        example = (x[best] + eps * np.array([-1, -0.6, -0.2, 0.2, 0.6, 1, 0])).clip(x[0], x[-1]).round(3)
+        example = (x[best] + eps * np.array([-1, -0.6, -0.2, 0.2, 0.6, 1, 0])).round(3)
         level = round(play(example.tolist())[1] - 0.25, 1)
-        if problem.regret(int(problem.f.argmax())) > 0.4 and play(example.tolist())[0] < 0.05:
+        is_inside = x[0] + eps < x[best] < x[-1] - eps
+        if is_inside and problem.regret(int(problem.f.argmax())) > 0.4 and play(example.tolist())[0] < 0.05:
             break
 
     def judge(state: State) -> Verdict:

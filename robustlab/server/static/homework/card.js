@@ -104,6 +104,7 @@ export class Card {
   /** An earlier answer is not replaced by a view that belongs to something else. */
   async handIn() {
     const address = `${this.task.lesson}?${parameters()}`;
+    this.show("unchecked", "Handing in…");
     const posed = await this.pose(address).catch(() => null);
     if (posed?.feedback.state !== "unreadable") return this.save(address);
     this.show("unchecked", `Nothing was handed in. ${posed.feedback.text}`);
