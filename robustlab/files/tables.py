@@ -114,18 +114,19 @@ def _read_text(data: bytes, decimal: Mark | None, code_page: str) -> pd.DataFram
     shown = marks_shown([row[j] for row in body for j in layout.numeric if j < len(row)])
     # Until a decimal mark is certain, pandas gets one that never occurs, and so takes whole numbers only.
     mark = decimal or ("." if separator == "," else min(shown) if len(shown) == 1 else "\1")
-    numbered = separator.join(map(str, range(width + 1))) + "\n"  # One column more, to catch long rows.
+    numbered = separator.join(map(str, range(width + 4))) + "\n"  # The spare columns catch long rows.
     text = text.replace(text[: starts[layout.start]], numbered, 1)
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         cells = pd.read_csv(
             io.BytesIO(text.encode()),
             sep=r"\s+" if separator == " " else separator,
             decimal=mark,
-            usecols=range(width + 1),
+            usecols=range(width + 4),
             index_col=False,
             skipinitialspace=f"{separator} " in text[:HEAD],
         )
-    if (long := cells.pop(str(width)).dropna().astype(str).str.strip().ne("")).any():
+    cells, spare = cells.iloc[:, :width], cells.iloc[:, width:]
+    if (long := spare.replace(r"^\s*$", math.nan, regex=True).notna().any(axis=1)).any():
         raise InputError(
             f"Data row {long.idxmax() + 1} has more cells than the table's {width} named columns. If the "
             "numbers have decimal commas, save the file with semicolons or tabs between cells, or as xlsx."
@@ -150,6 +151,7 @@ def _read_workbook(data: bytes, decimal: Mark | None) -> pd.DataFrame:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         rows = [row for row in sheet.to_python() if any(cell != "" and str(cell).strip() for cell in row)]
+        rows = [row for row in rows if not str(row[0]).startswith("# ") or any(row[1:])]
         try:
             layout = find_layout([list(map(spelled, row)) for row in rows[:SAMPLE_ROWS]])
             cells = pd.DataFrame(rows[layout.start :], dtype=object).replace("", math.nan).infer_objects()
@@ -159,7 +161,7 @@ def _read_workbook(data: bytes, decimal: Mark | None) -> pd.DataFrame:
             continue
         table.attrs["notes"] += [f"Of the workbook's {count} sheets, “{name}” was read."] * (count > 1)
         return table
-    raise refusals[0] if refusals else InputError("The workbook is empty.")
+    raise refusals[0] if refusals else InputError("The workbook has no visible sheet.")
 
 
 def _sheets(data: bytes) -> Iterator[tuple[str, int]]:

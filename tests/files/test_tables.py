@@ -16,6 +16,9 @@ from robustlab.files import tables
 from robustlab.files.columns import numeric_columns, select
 from robustlab.files.spreadsheet import as_csv
 from robustlab.files.tables import read_table
+from robustlab.lessons.own_table import own_table
+from robustlab.stage import Controls
+from robustlab.stage.uploads import Upload
 
 CLEAN = "Größe,y\n1.5,1200\n-2.25,30\n0.125,45000\n4,7\n"
 BODY = CLEAN.split("\n", 1)[1]
@@ -92,7 +95,7 @@ def test_another_code_page_changes_the_names_and_never_the_numbers(name, code_pa
 
 def test_a_workbook_with_a_cover_sheet_a_title_and_numbers_stored_as_text():
     rows = [["Readings"], [], [None, "Größe", "y"], [None, "1,5", 1200], [None, -2.25, "30"]]
-    table = read_table(workbook([["About"]], [*rows, [None, 0.125, 45000], [], [None, 4, 7]]))
+    table = read_table(workbook([["About"]], [*rows, [None, 0.125, 45000], [], ["# checked"], [None, 4, 7]]))
     assert table.to_dict("list") == EXPECTED
     assert "2 sheets" in table.attrs["notes"][0]
 
@@ -193,6 +196,7 @@ REFUSED = {
     "decimal commas": b"x,y\n1,5,2,5\n3,5,4,5\n",
     "row 2 has more cells": b"x,y\n1,2\n3,4,5\n6,7\n",
     "quotation mark": b'x,y,z\n1,2,a\n1,2,a\n3,4,"b\n5,6,c\n7,8,d\n',
+    "row 3 has more cells": b"x,y\n1,2\n6,7\n3,4,,5\n",
     "closed in data row 2": b'x,y,z\n1,2,a\n3,4,"b\n5,6,c\n7,8,"d"\n',
     "limits are": b"x,y\n" + b"1,2\n" * (tables.MAX_ROWS + 1),
 }
@@ -298,6 +302,17 @@ def test_cells_beside_the_table_are_left_out(save):
     table = read_table(save(rows))
     np.testing.assert_array_equal(table, PUPILS)
     assert "4 cells beside" in table.attrs["notes"][0]
+
+
+def test_a_column_that_is_mostly_empty_is_fitted_only_when_chosen():
+    def chosen(**link):
+        controls = Controls(link)
+        controls.memory.files["table"] = Upload("a.csv", b"x,y,best\n1,2,9\n2,5,\n3,6,\n4,9,\n")
+        return own_table(controls)
+
+    assert (chosen().predictors, chosen().response, len(chosen().y)) == (("x",), "y", 4)
+    with pytest.raises(InputError, match="“best” has the most gaps"):
+        chosen(all_columns="1")
 
 
 def test_a_quoted_cell_may_hold_lines_and_commas():
