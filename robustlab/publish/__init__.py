@@ -1,1 +1,1 @@
-"""Views away from the app: computed ahead, or written as a site."""
+"""Views away from the app: computed ahead, gathered in a lecture, or written as a site."""

@@ -1,7 +1,7 @@
 """Sweeps computed ahead by `robustlab prepare`, kept on disk.
 
-A file's name is a hash of the request and of all that could change its result: the code, the assets,
-the weights and the libraries' versions. Anything else that is running looks for other names.
+A file's name starts with a hash of all that could change its result: the code, the assets, the weights and
+the libraries' versions. Anything else that is running looks for other names. A hash of the request follows.
 """
 
 import gzip
@@ -12,7 +12,7 @@ import pickle
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
@@ -26,7 +26,7 @@ from robustlab.errors import InputError
 from robustlab.lessons import catalogue
 from robustlab.models import weights
 from robustlab.paths import ASSETS, PACKAGE
-from robustlab.stage import Scene
+from robustlab.stage import Lesson, Scene
 from robustlab.stage.sweep import Recording, Sweep
 
 FOLDER_VARIABLE = "ROBUSTLAB_CACHE"
@@ -48,17 +48,17 @@ def folder() -> Path:
 
 
 @cache
-def fingerprint() -> bytes:
+def fingerprint() -> str:
     digest = hashlib.sha256(repr([sys.version, *map(metadata.version, LIBRARIES)]).encode())
     for path in sorted([*PACKAGE.rglob("*.py"), *ASSETS.rglob("*.*")]):
         digest.update(path.name.encode() + path.read_bytes())
     if path_to_weights := weights.find():
         digest.update(repr([path_to_weights, path_to_weights.stat().st_mtime_ns]).encode())
-    return digest.digest()
+    return digest.hexdigest()[:24]
 
 
 def _file(scene: SceneFunction, settings: Any) -> Path:
-    return folder() / f"{hashlib.sha256(fingerprint() + identity(scene, settings)).hexdigest()}.json.gz"
+    return folder() / f"{fingerprint()}{hashlib.sha256(identity(scene, settings)).hexdigest()[:40]}.json.gz"
 
 
 def find(scene: SceneFunction, settings: Any) -> Recording | None:
@@ -78,25 +78,30 @@ def finished(scene: SceneFunction, settings: Any) -> Recording:
     return Sweep(replace(built, note=f"{built.note} Computed ahead and stored.".strip())).finish()
 
 
-def prepare() -> Iterator[str]:
-    """Store each view's default and its "try this" links, yielding their addresses. Stale files go."""
+def queries(lesson: Lesson) -> list[str]:
+    """Each view's default, and then its "try this" links."""
+    return [f"?view={view.key}" for view in lesson.views] + [
+        query for view in lesson.views for query in view.tries.values()
+    ]
+
+
+def prepare(addresses: Iterable[str] | None = None) -> Iterator[str]:
+    """Store these views, or those of every lesson, yielding each address. What other code prepared goes."""
     folder().mkdir(parents=True, exist_ok=True)
-    kept = set()
-    for path in catalogue.TOPICS:
-        lesson = catalogue.lesson(path)
-        defaults = [f"?view={view.key}" for view in lesson.views]
-        for query in [*defaults, *(query for view in lesson.views for query in view.tries.values())]:
-            values = dict(parse_qsl(query[1:]))
-            view = lesson.view(values["view"])
-            try:
-                settings = view.settings(values)
-                news = finished(view.scene, settings).news()
-            except InputError as error:
-                yield f"{path}{query} was left out. {error}"
-                continue
-            kept.add(file := _file(view.scene, settings))
-            file.write_bytes(gzip.compress(news, compresslevel=3))
-            yield path + query
-    for file in set(folder().iterdir()) - kept:
-        if re.fullmatch(r"[0-9a-f]{64}\.json\.gz", file.name):
+    for file in folder().iterdir():
+        if re.fullmatch(r"[0-9a-f]{64}\.json\.gz", file.name) and not file.name.startswith(fingerprint()):
             file.unlink()
+    if addresses is None:
+        addresses = (path + query for path in catalogue.TOPICS for query in queries(catalogue.lesson(path)))
+    for address in addresses:
+        path, _, query = address.partition("?")
+        link = dict(parse_qsl(query, keep_blank_values=True))
+        view = catalogue.lesson(path).view(link.get("view"))
+        try:
+            settings = view.settings(link)
+            news = finished(view.scene, settings).news()
+        except InputError as error:
+            yield f"{address} was left out. {error}"
+            continue
+        _file(view.scene, settings).write_bytes(gzip.compress(news, compresslevel=3))
+        yield address

@@ -15,4 +15,4 @@ def show() -> None:
                 st.html(catalogue.picture(topic.path, st.context.theme.type or "light"))
                 st.page_link(site.lesson_page(topic), label=f"**{topic.question}**")
                 st.caption(topic.summary)
-    st.caption("The previews are stored pictures of each lesson.")
+    st.caption("The previews are stored pictures of each lesson. Lecturers can [open the lecture](lecture).")

@@ -12,12 +12,20 @@ from typing import Any
 from robustlab.paths import SITE
 
 
-def run(host: str, port: int, *, open_browser: bool) -> None:
+def run(host: str, port: int, *, base_path: str = "", open_at: str | None = "") -> None:
+    """Serve until interrupted. A browser opens at the page `open_at`, unless that is None."""
     options = dict(_flat(tomllib.loads((SITE / ".streamlit" / "config.toml").read_text(encoding="utf-8"))))
-    options |= {"server.address": host, "server.port": port, "server.headless": True}
-    if open_browser:
-        local = "localhost" if host in ("0.0.0.0", "::") else host
-        threading.Thread(target=_open_when_listening, args=(local, port), daemon=True).start()
+    base = base_path.strip("/")
+    options |= {
+        "server.address": host,
+        "server.port": port,
+        "server.baseUrlPath": base,
+        "server.headless": True,
+    }
+    local = "localhost" if host in ("0.0.0.0", "::") else host
+    if open_at is not None:
+        page = f"{base}/{open_at}".lstrip("/")
+        threading.Thread(target=_open_when_listening, args=(local, port, page), daemon=True).start()
     runpy.run_path(str(SITE / "app.py"))["app"].run(config=options)
 
 
@@ -26,12 +34,12 @@ def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
         yield from _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
 
 
-def _open_when_listening(host: str, port: int) -> None:
+def _open_when_listening(host: str, port: int, page: str) -> None:
     for _ in range(300):
         time.sleep(0.2)
         try:
             socket.create_connection((host, port)).close()
         except OSError:
             continue
-        webbrowser.open(f"http://{host}:{port}")
+        webbrowser.open(f"http://{host}:{port}/{page}")
         return

@@ -24,6 +24,7 @@ class Visit:
     memories: dict[str, Memory] = field(default_factory=lambda: defaultdict(Memory))
     path: str | None = None
     """The page that is open."""
+    slide: int = 0
     heard: dict[str, str] = field(default_factory=dict)
     """The id of the stage's last report of each kind, which tells it that the memory has caught up."""
     shown: tuple[View, Controls] | None = None

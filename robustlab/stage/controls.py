@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from robustlab.errors import InputError
 from robustlab.stage import clicks, numerals, strokes
 from robustlab.stage.clicks import Click
-from robustlab.stage.memory import Memory, Own
+from robustlab.stage.memory import Memory, Own, Passing
 from robustlab.stage.numerals import write
 from robustlab.stage.strokes import Strokes
 from robustlab.stage.uploads import Upload
@@ -58,8 +58,8 @@ class Controls:
 
     def restart(self, key: str, when: Hashable) -> None:
         """A scope that keeps nothing: the key goes back to its default each time that `when` changes."""
-        self.scope(key, (self.view, when))
-        self.memory.forget(key, but=(self.view, when))
+        self.scope(key, Passing(self.view, when))
+        self.memory.forget(key, but=Passing(self.view, when))
 
     def set(self, key: str, text: str) -> None:
         """Record the visitor's change to a control or to the main slider."""

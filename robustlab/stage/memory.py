@@ -18,6 +18,13 @@ class Own(NamedTuple):
     view: str
 
 
+class Passing(NamedTuple):
+    """A scope of one view that is forgotten as soon as the view has another."""
+
+    view: str
+    when: Hashable
+
+
 @dataclass
 class Memory:
     view: str = ""
@@ -31,7 +38,9 @@ class Memory:
         """Take up a link. Files, and the settings that its view does not use, stay."""
         self.view, self.linked = view, set(link)
         self.values = {name: text for name, text in self.values.items() if name[1] != Own(view)}
-        self.values |= {(key, Own(view)): text for key, text in link.items() if key not in ("view", "hide")}
+        self.values |= {
+            (key, Own(view)): text for key, text in link.items() if key not in ("view", "hide", "slide")
+        }
 
     def claim(self, key: str, scope: Hashable) -> None:
         """File what the link says of this key under the scope that it turns out to have."""
@@ -40,8 +49,13 @@ class Memory:
         elif self.linked is not None and key not in self.linked:
             self.values.pop((key, scope), None)
 
-    def forget(self, key: str, but: Hashable) -> None:
-        self.values = {name: text for name, text in self.values.items() if name[0] != key or name[1] == but}
+    def forget(self, key: str, but: Passing) -> None:
+        def has_passed(scope: Hashable) -> bool:
+            return isinstance(scope, Passing) and scope.view == but.view and scope != but
+
+        self.values = {
+            name: text for name, text in self.values.items() if name[0] != key or not has_passed(name[1])
+        }
 
     def copy(self) -> "Memory":
         return Memory(self.view, dict(self.values), dict(self.files))

@@ -2,11 +2,17 @@
 
 import re
 from functools import cache, lru_cache
+from html import escape, unescape
 from inspect import cleandoc
 from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import tostring
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+
+MACROS = re.compile(r"\\((re)?new(command|environment)|def(?![a-z])|DeclareMathOperator)")
+"""A few nested macros can expand to gigabytes."""
+UNSAFE_ATTRIBUTES = "href", "style", "class", "id", "src"
 
 
 def percent(share: float) -> str:
@@ -30,15 +36,28 @@ def number(value: float, digits: int = 3) -> str:
 
 @lru_cache(maxsize=1024)
 def mathml(latex: str, *, block: bool = False) -> str:
-    """MathML, which browsers draw with no script or web font."""
-    from latex2mathml.converter import convert
+    """MathML, which browsers draw with no script or web font. LaTeX that cannot be converted is shown as it is."""
+    from latex2mathml.converter import convert_to_element
 
+    source = f"<code>{escape(latex)}</code>"
+    if MACROS.search(latex):
+        return source
     latex = re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}", latex)  # The converter lacks this operator.
-    return convert(latex, display="block" if block else "inline")
+    try:
+        tree = convert_to_element(latex, display="block" if block else "inline")
+    except Exception:  # The converter's errors have no common base.
+        return source
+    # The converter's own output is not escaped, so the HTML in \text{...} would run.
+    for node in tree.iter():
+        node.text = node.text and unescape(node.text)
+        node.attrib = {name: text for name, text in node.attrib.items() if name not in UNSAFE_ATTRIBUTES}
+    return tostring(tree, encoding="unicode", method="html")
 
 
-def html(markdown: str) -> str:
-    """Our own Markdown, with its $LaTeX$ as MathML."""
+def html(markdown: str, *, inline: bool = False) -> str:
+    """Markdown with $LaTeX$, from us or from a user. Nothing in the result runs or is fetched."""
+    if inline:
+        return _markdown().renderInline(markdown)
     # Streamlit lets a display formula interrupt a paragraph. This parser needs it set apart.
     return _markdown().render(re.sub(r"(?ms)^\$\$.*?\$\$$", r"\n\g<0>\n", cleandoc(markdown)))
 
@@ -51,4 +70,5 @@ def _markdown() -> "MarkdownIt":
     def formula(latex: str, options: dict[str, Any]) -> str:
         return mathml(latex, block=options["display_mode"])
 
-    return MarkdownIt("js-default").use(dollarmath_plugin, double_inline=True, renderer=formula)
+    options: dict[str, Any] = {"allow_labels": False, "allow_digits": False, "double_inline": True}
+    return MarkdownIt("js-default").disable("image").use(dollarmath_plugin, **options, renderer=formula)

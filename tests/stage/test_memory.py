@@ -70,6 +70,13 @@ def test_a_restarted_key_forgets_its_value_each_time():
     assert read("second").address() == read("first").address() == {}
 
 
+def test_break_it_opens_on_its_own_line_and_the_proof_keeps_its_own():
+    visitor = Visitor("lasso", "proof", line="11")
+    assert "line" not in visitor.open("break") and "line" in visitor.set("line", "2")
+    assert "line" not in visitor.set("change", "squared")
+    assert visitor.open("proof")["line"] == "11"
+
+
 def test_dragging_a_control_changes_nothing_in_the_memory():
     visitor = Visitor("attacks", "steps", eps="0.1")
     held = visitor.controls.varied({"eps": "0.3"})

@@ -3,6 +3,8 @@
 import { api } from "../../stage/static/address.js";
 import { saveBlob } from "../../stage/static/dom.js";
 
+import { collect } from "./collector.js";
+
 /** @import { Mount } from "./mount.js" */
 
 /**
@@ -35,6 +37,12 @@ async function pin(mount) {
 }
 
 /** @param {Mount} mount */
+function addToLecture(mount) {
+  const { question, title } = mount.data;
+  collect(mount.stage.root, { heading: question, name: title, link: mount.linkToView(), notes: "" });
+}
+
+/** @param {Mount} mount */
 export const actionsFor = (mount) => [
   { label: "↓ Numbers", help: "Download this stop's numbers as CSV", run: () => download(mount, "numbers", "csv") },
   {
@@ -43,4 +51,5 @@ export const actionsFor = (mount) => [
     run: () => download(mount, "page", "html"),
   },
   { label: "Pin", help: "Keep this view in your notebook, with a remark", run: () => pin(mount) },
+  { label: "Add to lecture", help: "Make this view a slide of your own lecture", run: () => addToLecture(mount) },
 ];

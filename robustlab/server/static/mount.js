@@ -6,13 +6,14 @@
 import { forgetRewrites, parameters, rewrite } from "../../stage/static/address.js";
 import { actionsFor } from "./actions.js";
 import { Glimpses } from "./glimpses.js";
+import { LiveLecture } from "./lecture.js";
 import { fetchPatiently, loadStage } from "./load.js";
 import { Reports } from "./reports.js";
 
 /** @import { Reel } from "../../stage/static/reel.js" */
 
 /** Parameters that belong to the page, and not to the view. */
-const OF_THE_PAGE = ["hide", "embed", "embed_options"];
+const OF_THE_PAGE = ["hide", "slide", "embed", "embed_options"];
 
 export class Mount {
   reports = new Reports();
@@ -27,8 +28,10 @@ export class Mount {
   /**
    * @param {HTMLElement} parent
    * @param {ViewData} data
+   * @param {Trigger} trigger
    */
-  constructor(parent, data) {
+  constructor(parent, data, trigger) {
+    this.reports.trigger = trigger;
     this.parent = parent;
     this.data = data;
     this.stage = new window.robustlab.Stage(parent, {
@@ -40,6 +43,7 @@ export class Mount {
       actions: actionsFor(this),
     });
     this.takeUpHiding();
+    this.lecture = data.deck && new LiveLecture(this, data.deck.slides);
     const { signal } = this.listening;
     document.addEventListener("robustlab-change", (event) => this.change(event.detail), { signal });
     document.addEventListener("click", (event) => this.followLink(event), { signal, capture: true });
@@ -53,6 +57,7 @@ export class Mount {
     const [app, state] = [/** @type {Element} */ (document.querySelector(".stApp")), "data-test-connection-state"];
     this.connection = new MutationObserver(() => app.getAttribute(state) === "CONNECTED" && this.reportAddress());
     this.connection.observe(app, { attributeFilter: [state] });
+    this.lecture?.deck.takeUpAddress();
   }
 
   get isHere() {
@@ -105,6 +110,7 @@ export class Mount {
     forgetRewrites();
     this.takeUpHiding();
     this.reportAddress();
+    this.lecture?.deck.takeUpAddress();
   }
 
   takeUpHiding() {
@@ -137,9 +143,9 @@ export class Mount {
    * @param {string} text
    */
   commit(key, text) {
-    if (!this.isHere || this.reports.address) return;
+    if (!this.isHere) return;
     rewrite({ [key]: text });
-    this.reports.sendChange(this.data.link.view, key, text);
+    this.reports.sendChanges(this.data.link.view, { [key]: text });
   }
 
   /**
@@ -177,13 +183,15 @@ export class Mount {
     this.data = data;
     // After a restart the server knows only the address that the page was opened with.
     if (before.visit !== data.visit) return this.reportAddress();
-    if (before.path !== data.path || before.link.view !== data.link.view) this.reports.changes = {};
-    this.reports.tickOff(data.heard);
+    const isOtherView = before.path !== data.path || before.link.view !== data.link.view;
+    if (isOtherView && !this.reports.address) this.reports.changes = {};
+    this.reports.tickOff(data);
     if (this.reports.address || Object.keys(this.reports.changes).length || this.glimpses.wanted?.held) return;
     this.endGlimpses();
     const dropped = [...parameters().keys()].filter((key) => !OF_THE_PAGE.includes(key)).map((key) => [key, null]);
     if (this.isHere) rewrite({ ...Object.fromEntries(dropped), ...data.link, hide: this.stage.hidden ? 1 : null });
     this.open();
+    this.lecture?.update();
   }
 
   endGlimpses() {
@@ -191,18 +199,38 @@ export class Mount {
     this.stage.root.classList.remove("behind");
   }
 
+  /**
+   * A name for all that a picture depends on.
+   * @param {string | null} token
+   * @param {string} [view]
+   */
+  nameOf(token, view, problem = "") {
+    return JSON.stringify([token, view, problem, this.isDark]);
+  }
+
+  /** Show the view that the server has described, unless it is on show already. */
   open() {
     const { stage } = this;
-    const { token, problem, link, settings } = this.data;
-    const name = JSON.stringify([token, problem, link.view, this.isDark]);
-    if (name === this.opened && (!token || !["empty", "glimpse"].includes(stage.state))) return;
-    stage.describe(settings);
+    const { token, problem, link, settings, path, files, exportable } = this.data;
+    const name = this.nameOf(token, link.view, problem);
     stage.root.classList.toggle("dark", this.isDark);
-    this.glimpses.keepFor(JSON.stringify([this.data.path, this.data.files, this.isDark]));
-    const reel = token ? this.reel(`sweeps/${token}`, new URLSearchParams(link).toString()) : null;
+    stage.root.classList.toggle("unexportable", !exportable);
+    this.glimpses.keepFor(JSON.stringify([path, files, this.isDark]));
+    if (name === this.opened && (!token || !["empty", "glimpse"].includes(stage.state))) return;
     this.opened = name;
-    if (reel) stage.open(reel, { keepPicture: stage.state === "glimpse" && stage.reel?.news.token === token });
-    else stage.clear(problem, true);
+    if (!token) return stage.clear(problem, true);
+    this.show(this.reel(`sweeps/${token}`, new URLSearchParams(link).toString()), { token, view: link.view, settings });
+  }
+
+  /**
+   * @param {Reel} reel
+   * @param {{ token: string, view?: string, settings: string[] }} about
+   */
+  show(reel, { token, view, settings }) {
+    const { stage } = this;
+    this.opened = this.nameOf(token, view);
+    stage.describe(settings);
+    stage.open(reel, { keepPicture: stage.state === "glimpse" && stage.reel?.news.token === token });
   }
 
   close() {
@@ -219,7 +247,7 @@ const mounts = new WeakMap();
 
 /** @param {Component<ViewData>} component */
 export default function ({ parentElement, data, setTriggerValue }) {
-  const mounted = mounts.get(parentElement) ?? loadStage().then(() => new Mount(parentElement, data));
+  const mounted = mounts.get(parentElement) ?? loadStage().then(() => new Mount(parentElement, data, setTriggerValue));
   mounts.set(parentElement, mounted);
   mounted.then((mount) => {
     mount.reports.trigger = setTriggerValue;

@@ -29,19 +29,21 @@ export class Reports {
 
   /**
    * @param {string} view
-   * @param {string} key
-   * @param {string} text
+   * @param {Record<string, string>} changes
    */
-  sendChange(view, key, text) {
-    this.changes = { ...this.changes, [key]: text };
+  sendChanges(view, changes) {
+    this.changes = { ...this.changes, ...changes };
     this.changesId = newId();
-    this.trigger("changes", { view, changes: this.changes, id: this.changesId });
+    if (!this.address) this.trigger("changes", { view, changes: this.changes, id: this.changesId });
   }
 
-  /** @param {ViewData["heard"]} heard */
-  tickOff(heard) {
-    if (heard.address === this.address) this.forget();
+  /** @param {ViewData} data */
+  tickOff({ heard, link }) {
     if (heard.changes === this.changesId) this.changes = {};
+    if (heard.address !== this.address) return;
+    const meanwhile = this.changes;
+    this.forget();
+    if (Object.keys(meanwhile).length) this.sendChanges(link.view, meanwhile);
   }
 
   forget() {

@@ -16,6 +16,10 @@ type ViewData = {
   page: string;
   path: string;
   title: string;
+  question: string;
+  exportable: boolean;
+  /** In a lecture: its slides, and the sweeps of those beside the open one. */
+  deck?: { slides: Slide[]; near: Record<number, { token: string; settings: string[] }> };
   visit: string;
   /** The id of the last report of each kind that the server has taken up. */
   heard: { address?: string; changes?: string };

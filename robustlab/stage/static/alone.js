@@ -1,27 +1,44 @@
-// The stage in an exported page, whose frames are all in the file.
+// The stage in an exported page or deck, whose frames are all in files.
 
 import { parameters, rewrite } from "./address.js";
-import { Reel } from "./reel.js";
+import { Deck } from "./deck.js";
+import { Reel, stopAt } from "./reel.js";
 import { Stage } from "./stage.js";
 
 /** @typedef {{ name: string, news: string, settings: string[], hidden: boolean }} Exported */
 
 /** @param {string} news */
-export function storedReel(news) {
-  return new Reel(async () => news, matchMedia("(prefers-color-scheme: dark)").matches);
+async function storedReel(news) {
+  const reel = new Reel(async () => news, matchMedia("(prefers-color-scheme: dark)").matches);
+  await reel.loadAhead(new AbortController().signal);
+  return reel;
 }
 
 /**
- * The stop whose value is nearest to a link's, if that is in range.
- * @param {Axis} axis
- * @param {string | null} text
+ * @param {HTMLElement} parent
+ * @param {string} name
  */
-export function stopAt(axis, text) {
-  const [top, bottom = 1] = (text || "none").split("/").map(Number);
-  const gaps = axis.values.map((value) => Math.abs(value - top / bottom));
-  const stop = gaps.indexOf(Math.min(...gaps));
-  const isInRange = Math.min(...axis.values) <= top / bottom && top / bottom <= Math.max(...axis.values);
-  return isInRange || gaps[stop] <= 1e-7 * Math.abs(axis.values[stop]) ? stop : null;
+function stageAlone(parent, name) {
+  const keep = location.protocol === "about:" ? () => {} : rewrite; // A notebook's frame has no address.
+  const stage = new Stage(parent, {
+    name: () => name,
+    moved: (key, value) => keep({ [key]: value }),
+    hid: (on) => keep({ hide: on || parameters().has("hide") ? +on : null }),
+  });
+  stage.root.classList.add("alone");
+  stage.root.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+  return stage;
+}
+
+/**
+ * Open a reel at the address's position.
+ * @param {Stage} stage
+ * @param {Reel} reel
+ */
+function openAsAddressed(stage, reel) {
+  const axis = reel.news.head?.axis;
+  if (axis) reel.news.start = stopAt(axis, parameters().get(axis.key)) ?? reel.news.start;
+  stage.open(reel);
 }
 
 /**
@@ -30,16 +47,51 @@ export function stopAt(axis, text) {
  * @param {Exported} view
  */
 export async function showAlone(parent, { name, news, settings, hidden }) {
-  const asked = parameters();
-  const keep = location.protocol === "about:" ? () => {} : rewrite; // A notebook's frame has no address.
-  const stage = new Stage(parent, { name: () => name, moved: (key, value) => keep({ [key]: value }) });
-  stage.root.classList.add("alone");
+  const stage = stageAlone(parent, name);
   stage.describe(settings);
-  stage.hide(asked.has("hide") ? asked.get("hide") !== "0" : hidden);
-  stage.host.hid = (on) => keep({ hide: on === hidden ? null : +on });
-  const reel = storedReel(news);
-  await reel.loadAhead(stage.listening.signal);
-  const axis = reel.news.head?.axis;
-  if (axis) reel.news.start = stopAt(axis, asked.get(axis.key)) ?? reel.news.start;
-  stage.open(reel);
+  stage.hide((parameters().get("hide") ?? `${+hidden}`) !== "0");
+  openAsAddressed(stage, await storedReel(news));
+}
+
+/**
+ * A script is the one kind of file that a page on disk may load.
+ * @param {number} index
+ * @returns {Promise<{ reel: Reel, settings: string[] } | null>}
+ */
+function loadSlide(index) {
+  /** @type {HTMLScriptElement & { view?: Exported }} */
+  const script = Object.assign(document.createElement("script"), { src: `slide-${index}.js` });
+  return new Promise((resolve) => {
+    script.onload = script.onerror = async () => {
+      script.remove();
+      resolve(script.view ? { reel: await storedReel(script.view.news), settings: script.view.settings } : null);
+    };
+    document.head.append(script);
+  });
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Slide[]} slides
+ */
+export function showDeck(parent, slides) {
+  const stage = stageAlone(parent, "slide");
+  /** The open slide and its neighbours. @type {Map<number, ReturnType<typeof loadSlide>>} */
+  let near = new Map();
+  const open = async (/** @type {number} */ index) => {
+    const wanted = [index, index + 1, index - 1].filter((each) => slides[each]?.link);
+    near = new Map(wanted.map((each) => [each, near.get(each) ?? loadSlide(each)]));
+    const view = await near.get(index);
+    if (deck.index !== index || view === undefined) return;
+    if (!view) return stage.clear(`The file slide-${index}.js could not be loaded.`, true);
+    stage.describe(view.settings);
+    view.reel.news.start = null; // The address has the slide's own position.
+    openAsAddressed(stage, view.reel);
+  };
+  const loadAhead = async (/** @type {number} */ index) => (await (near.get(index) ?? loadSlide(index)))?.reel ?? null;
+  const deck = new Deck(stage, slides, { open, loadAhead });
+  const wasOpen = parameters().has("view");
+  stage.hide((parameters().get("hide") ?? "0") !== "0");
+  deck.takeUpAddress();
+  if (wasOpen) open(deck.index);
 }

@@ -26,7 +26,7 @@ export class Footer {
           node.ariaBusy = null;
         }
       });
-      Object.assign(node, { title: help, className: "action" });
+      Object.assign(node, { title: help, className: "action" }).dataset.action = label;
     }
   }
 

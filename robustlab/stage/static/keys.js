@@ -34,6 +34,7 @@ export function listenForKeys(stage, signal) {
       // Besides S, these are what clickers send.
       ...(screen.fills && { s: () => screen.toggleSettings(), pageup: back, pagedown: next, b: hide, ".": hide }),
       ...(screen.fills && !isOtherSlider && { arrowup: back, arrowdown: next }),
+      ...(isFree && !isOtherSlider && target !== stage.transport.range && stage.arrowKeys),
       ...stage.keys,
     };
     const action = actions[event.key.toLowerCase()];

@@ -68,3 +68,16 @@ export class Reel {
     for await (const _ of this.fill(() => this.start, signal)) if (this.start in this.frames) return;
   }
 }
+
+/**
+ * The stop whose value is nearest to a link's, if that is in range, for a page that has no server to ask.
+ * @param {Axis} axis
+ * @param {string | null | undefined} text
+ */
+export function stopAt(axis, text) {
+  const [top, bottom = 1] = (text || "none").replace(",", ".").split("/").map(Number);
+  const gaps = axis.values.map((value) => Math.abs(value - top / bottom));
+  const stop = gaps.indexOf(Math.min(...gaps));
+  const isInRange = Math.min(...axis.values) <= top / bottom && top / bottom <= Math.max(...axis.values);
+  return isInRange || gaps[stop] <= 1e-7 * Math.abs(axis.values[stop]) ? stop : null;
+}

@@ -32,6 +32,8 @@ export class Stage {
   resting = 0;
   /** Keys that the page adds, by lower-case name. They come before the stage's own. @type {Record<string, () => void>} */
   keys = {};
+  /** The same for the arrows, which apply only where no other control needs them. @type {Record<string, () => void>} */
+  arrowKeys = {};
   /** What the picture was drawn from. @type {unknown[]} */
   painted = [];
 

@@ -75,6 +75,16 @@ type Host = {
   actions?: { label: string; help: string; run(): unknown }[];
 };
 
+/** From publish/lecture.py. The first three are HTML, and a slide of text has no link. */
+type Slide = { heading: string; text: string; notes: string; link: Record<string, string> | null; to: string | null };
+
+type DeckHost = {
+  /** Show this slide's view. The address is already its own. */
+  open(index: number): void;
+  /** A neighbouring slide's reel, once it has its first picture. */
+  loadAhead(index: number): Promise<import("./reel.js").Reel | null>;
+};
+
 type Panel = {
   draw(update: Update, hidden: boolean): void;
   /** Take over another spec of the same kind. */
