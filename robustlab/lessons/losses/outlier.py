@@ -76,7 +76,7 @@ def scene(settings: Settings) -> Scene:
         )
         if 1.5 < ratio < 1e4:
             times = f"{ratio:,.{int(ratio < 10)}f} times"
-            sentence += f" Its influence is {times} as large under the squared loss as under Huber's."
+            sentence += f" The point has {times} as much influence under the squared loss as under Huber's."
         if not index:
             sentence = "The marked point is still in its place, so these are the fits to the data as it is."
         at = list(u.values())
@@ -111,9 +111,9 @@ def scene(settings: Settings) -> Scene:
         frames,
         batch=sample.batch,
         overview=lambda numbers: {"shift": race.overview(numbers)},
-        grid=("fit shift curves", "fit lines curves"),
+        grid=("fit shift curves", "fit lines curves" if sample.simple else "lines lines curves"),
         columns=(1.3, 1.05, 0.9),
-        rows=(1.5, 1) if sample.simple else (1, 1),
+        rows=(1.5, 1),
         note=sample.note(),
     )
 

@@ -152,7 +152,7 @@ def _rounds(name: str, settings: Settings) -> Scene:
             "family": _family(
                 name, "residual t/c", grid, {"points": plots.points(palette.CLEAN, "the points", size=9)}
             ),
-            "lines": replace(drawing.EQUATIONS, title="The fitted line"),
+            "lines": replace(drawing.EQUATIONS, title="The line so far"),
         },
         frames,
         batch=sample.batch,
