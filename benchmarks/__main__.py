@@ -19,9 +19,11 @@ MODULES = (
     "gan",
     "stableopt",
     "homework",
+    "network",
+    "crowd",
     "classroom",
 )
-SECTIONS = [*(f"views/{path}" for path in catalogue.TOPICS), *MODULES]
+SECTIONS = [*(f"views/{path}" for path in catalogue.TOPICS), "sliders", *MODULES]
 
 
 def measure(section: str) -> tuple[Sequence[str], Iterable[Sequence[str]]]:
@@ -29,6 +31,10 @@ def measure(section: str) -> tuple[Sequence[str], Iterable[Sequence[str]]]:
         from benchmarks import pages
 
         return pages.HEADER, pages.table(section.removeprefix("views/"))
+    if section == "sliders":
+        from benchmarks import sliders
+
+        return sliders.HEADER, sliders.table()
     verdicts = {True: "yes", False: "**no**", None: ""}
     rows = import_module(f"benchmarks.{section}").rows()
     return ("Job", "Measured", "Target", "Met"), (
@@ -50,7 +56,10 @@ def main() -> None:
         for row in rows:
             lines.append(f"| {' | '.join(row)} |")
             print(lines[-1], flush=True)
-        before, marker, after = DOCUMENT.read_text("utf-8").partition(f"<!-- {section} -->\n")
+        text, marker = DOCUMENT.read_text("utf-8"), f"<!-- {section} -->\n"
+        if marker not in text:  # A new lesson's views go after the others.
+            text = text.replace("<!-- pages -->", f"{marker}\n<!-- pages -->")
+        before, _, after = text.partition(marker)
         rest = re.sub(r"\A(\|.*\n)*", "", after)
         DOCUMENT.write_text(before + marker + "\n".join(lines) + "\n" + rest, "utf-8")
 

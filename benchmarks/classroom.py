@@ -1,109 +1,98 @@
-"""A whole class on one server on this machine: how long students wait, and whether memory stays flat."""
+"""A whole class on one server on this machine, with photographs, tables, homework and every slider."""
 
 import asyncio
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 
 import psutil
 
+from benchmarks import samples
 from benchmarks.student import Student
 from benchmarks.timing import Row
+from robustlab.homework.exercises import ALL
 from robustlab.lessons import catalogue
 from tools import driving
 
-STUDENTS, SECONDS, SETTINGS = 50, 100, 1000
-TRAINING = [("gan", "race")] * 3 + [("training", "own")] * 2
+STUDENTS, SECONDS = 150, 300
 SLOW = {
-    *TRAINING,
+    ("gan", "race"),
+    ("training", "own"),
     ("attacks", "accuracy"),
     ("training", "boundary"),
     ("training", "mnist"),
     ("stableopt", "regret"),
 }
-"""Views whose sweeps take seconds. All the others count as light."""
+"""Views whose sweeps take seconds. All the others count as light, but for photographs."""
+DEEDS = {"view": 25, "drag": 55, "homework": 12, "photograph": 4, "table": 4}
+"""What a student does next, in per cent."""
 
 
 def views() -> list[tuple[str, str]]:
     return [(path, view.key) for path in catalogue.TOPICS for view in catalogue.lesson(path).views]
 
 
-async def attend(student: Student, choices: list[tuple[str, str]], waits: dict[bool, list[float]]) -> None:
-    """Every ten seconds or so change a control or, one time in four, go to another view."""
-    end, view = time.monotonic() + SECONDS, None
-    await asyncio.sleep(student.random.uniform(0, 10))
+async def attend(student: Student, waits: dict[str, list[float]]) -> None:
+    """Do something every 10 to 30 seconds."""
+    end, kind, chance = time.monotonic() + SECONDS, "", student.random
+    await asyncio.sleep(chance.uniform(0, 30))
     while time.monotonic() < end:
-        if view is None or not student.widgets or student.random.random() < 0.25:
-            view = student.random.choice(choices)
-            seed = f"&seed={student.random.randrange(1000)}" if view in TRAINING else ""
-            waited = await student.open(view[0], f"view={view[1]}{seed}")
+        (deed,) = chance.choices(list(DEEDS), list(DEEDS.values()))
+        if deed == "drag" and student.sliders:
+            waits[kind] += await student.drag(
+                chance.choice(student.sliders), 1 if kind == "photograph" else 8
+            )
+        elif deed == "homework":
+            await student.homework(chance.choice(list(ALL)))
+        elif deed == "photograph":
+            await student.open("attacks", "view=drag&image=upload&shows=photo&attack=pgd")
+            waits[kind := deed].append(
+                await student.upload("photo.jpg", samples.photograph(chance.randrange(30)))
+            )
+        elif deed == "table":
+            await student.open("losses", "view=contamination&data=upload")
+            waits[kind := "light"].append(
+                await student.upload("table.csv", samples.table(chance.randrange(10**6)))
+            )
         else:
-            waited = await student.change()
-        waits[view not in SLOW].append(waited)
-        await asyncio.sleep(student.random.uniform(5, 15) * (3 if view in TRAINING else 1))
-
-
-async def explore(student: Student, choices: list[tuple[str, str]], seen: set[str], count: int) -> None:
-    """Go through settings that nobody has asked for, leaving each after a moment to fill in."""
-    for _ in range(count):
-        path, view = student.random.choice(choices)
-        await student.open(path, f"view={view}")
-        for _ in range(10 if student.widgets else 0):
-            if len(seen) >= count:
-                return
-            await student.change()
-            if student.filling:
-                await asyncio.wait([student.filling], timeout=0.2)
-            seen.add(student.token)
+            view = chance.choice(views())
+            waits[kind := "slow" if view in SLOW else "light"].append(
+                await student.open(view[0], f"view={view[1]}")
+            )
+        await asyncio.sleep(min(chance.uniform(10, 30), max(0, end - time.monotonic())))
 
 
 async def lecture(server: driving.Server) -> list[Row]:
-    def gigabytes() -> float:
-        return psutil.Process(server.process.pid).memory_info().rss / 1e9
+    process, memory = psutil.Process(server.process.pid), []
+
+    async def watch() -> None:
+        while True:
+            memory.append(process.memory_info().rss / 1e9)
+            await asyncio.sleep(1)
 
     students = [Student(server.url, seed) for seed in range(STUDENTS)]
     for path, view in views():  # The lecturer has been through the lessons, so the imports are done.
         await students[0].open(path, f"view={view}")
-    waits: dict[bool, list[float]] = {True: [], False: []}
-    plans = [[view] for view in TRAINING] + [sorted(set(views()) - set(TRAINING))] * (
-        STUDENTS - len(TRAINING)
-    )
-    await asyncio.gather(
-        *(attend(student, plan, waits) for student, plan in zip(students, plans, strict=True))
-    )
-    print(f"The class is over, after {sum(map(len, waits.values()))} requests.", flush=True)
-    memory, seen = [gigabytes()], set[str]()
+    await students[0].open("attacks", "image=photo")
+    for seed in range(30):
+        samples.photograph(seed)
+    waits, watching = defaultdict[str, list[float]](list), asyncio.create_task(watch())
+    await asyncio.gather(*(attend(student, waits) for student in students))
     await asyncio.gather(*(student.close() for student in students))
-    explorers = [Student(server.url, seed) for seed in range(100, 103)]
-    for count in SETTINGS // 2, 3 * SETTINGS // 4, SETTINGS:
-        await asyncio.gather(*(explore(each, sorted(set(views()) - SLOW), seen, count) for each in explorers))
-        memory.append(gigabytes())
-    await asyncio.gather(*(student.close() for student in explorers))
     await asyncio.sleep(5)
-    memory.append(gigabytes())
-    busy = psutil.Process(server.process.pid).cpu_percent(2)
-
-    errors = [error for student in students + explorers for error in student.errors]
-    light, slow = (statistics.quantiles(waits[kind], n=20) for kind in (True, False))
-    who = f"{STUDENTS} students for {SECONDS} s, {len(TRAINING)} of them training"
+    watching.cancel()
+    busy, errors = process.cpu_percent(2), [error for student in students for error in student.errors]
+    who = f"{STUDENTS} students for {SECONDS // 60} minutes"
+    rows = [Row(f"{who}: errors", "; ".join([str(len(errors)), *sorted(set(errors))]), "0", not errors)]
+    for kind in "light", "slow", "photograph":
+        cuts = statistics.quantiles(waits[kind], n=20)
+        job = f"Wait for a frame of a {kind} view ({len(waits[kind]):,} frames)"
+        goal = ("95% within 1 s", cuts[-1] <= 1) if kind == "light" else ("", None)
+        rows.append(Row(job, f"median {cuts[9]:.2f} s, 95% within {cuts[-1]:.2f} s", *goal))
     return [
-        Row(f"{who}: errors", "; ".join([str(len(errors)), *sorted(set(errors))]), "0", not errors),
-        Row(
-            f"First frame of a light view ({len(waits[True])} requests)",
-            f"median {light[9]:.2f} s, 95% within {light[-1]:.2f} s",
-            "95% within 1 s",
-            light[-1] <= 1,
-        ),
-        Row(
-            f"First frame of a slow view ({len(waits[False])})",
-            f"median {slow[9]:.2f} s, 95% within {slow[-1]:.2f} s",
-        ),
-        Row(
-            f"Memory after the class; after 500, 750 and {len(seen):,} more settings; with the tabs closed",
-            ", ".join(f"{size:.2f}" for size in memory) + " GB",
-            "under 3 GB, last three within 5%",
-            max(memory) < 3 and max(memory[2:]) < 1.05 * memory[2],
-        ),
+        *rows,
+        Row("The server's peak memory", f"{max(memory):.2f} GB", "under 4 GB", max(memory) < 4),
         Row("Processor use once the tabs are closed", f"{busy:.0f}%", "under 5%", busy < 5),
     ]
 

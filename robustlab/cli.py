@@ -19,10 +19,9 @@ def serve(arguments: argparse.Namespace, page: str = "") -> None:
 
 
 def present(arguments: argparse.Namespace) -> None:
-    from robustlab.publish import lecture
     from robustlab.server import presenting
 
-    presenting.given = lecture.load(arguments.lecture)
+    presenting.give(arguments.lecture)
     print(f"The lecture is at /{presenting.PATH}. Press F for full screen, and W for the notes.", flush=True)
     serve(arguments, presenting.PATH)
 

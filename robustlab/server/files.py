@@ -1,34 +1,47 @@
-"""The stage's own scripts and styles."""
+"""Scripts and styles, compressed once and kept: the stage's own, and Streamlit's, which it would send whole."""
 
 import gzip
 import hashlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from robustlab.stage import bundle
 
-FILES: dict[str, tuple[Callable[[], str], str]] = {
-    "plotly.js": (bundle.plotly, "text/javascript"),
-    "stage.js": (bundle.script, "text/javascript"),
-    "stage.css": (bundle.style, "text/css"),
-}
+OURS = {"plotly.js": bundle.plotly, "stage.js": bundle.script, "stage.css": bundle.style}
+TYPES = {"js": "text/javascript", "css": "text/css"}
 
 
 @cache
-def _packed(name: str) -> tuple[bytes, str]:
-    content = gzip.compress(FILES[name][0]().encode(), compresslevel=6, mtime=0)
+def _streamlits() -> dict[str, Callable[[], str]]:
+    files = (file for kind in TYPES for file in bundle.streamlit_files().glob(f"{kind}/*.{kind}"))
+    return {file.name: partial(file.read_text, encoding="utf-8") for file in files}
+
+
+@cache
+def _packed(text: Callable[[], str]) -> tuple[bytes, str]:
+    content = gzip.compress(text().encode(), compresslevel=6, mtime=0)
     return content, f'"{hashlib.sha256(content).hexdigest()[:16]}"'
 
 
-def file(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in FILES:
+def _send(request: Request, text: Callable[[], str] | None, keep: str) -> Response:
+    if text is None:
         return Response(status_code=404)
-    content, tag = _packed(name)
-    headers = {"ETag": tag, "Cache-Control": "no-cache"}
+    content, tag = _packed(text)
+    headers, kind = {"ETag": tag, "Cache-Control": keep}, TYPES[request.url.path.rpartition(".")[2]]
     if request.headers.get("If-None-Match") == tag:
         return Response(status_code=304, headers=headers)
-    return Response(content, media_type=FILES[name][1], headers=headers | {"Content-Encoding": "gzip"})
+    return Response(content, media_type=kind, headers=headers | {"Content-Encoding": "gzip"})
+
+
+def ours(request: Request) -> Response:
+    return _send(request, OURS.get(request.path_params["name"]), "no-cache")
+
+
+def streamlits(request: Request) -> Response:
+    """Each name holds a hash of its content, so a browser may keep the file."""
+    return _send(
+        request, _streamlits().get(request.path_params["name"]), "public, immutable, max-age=31536000"
+    )

@@ -2,24 +2,28 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
 
 import streamlit as st
 
 from robustlab.errors import InputError
 from robustlab.publish import lecture
-from robustlab.publish.lecture import Lecture, Slide
+from robustlab.publish.lecture import Slide
 from robustlab.server import registry, staging, visit
 from robustlab.stage import Controls, numerals
 
 PATH = "lecture"
-given: Lecture | None = None
-"""The lecture that `robustlab present` was started with."""
+_slides: list[Slide] = []
 
 
-@cache
-def slides() -> tuple[Slide, ...]:
-    return (given or lecture.load(check=False)).slides
+def give(file: str, *, check: bool = True) -> None:
+    """Make this the server's lecture."""
+    _slides[:] = lecture.load(file, check=check).slides
+
+
+def slides() -> list[Slide]:
+    if not _slides:
+        give(lecture.USUAL, check=False)  # The tests check it.
+    return _slides
 
 
 def follow(link: Mapping[str, str]) -> None:

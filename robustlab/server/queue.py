@@ -47,6 +47,10 @@ class Account:
     ticket: int | None = None
     """Its place, from its first try for a turn until it has had one."""
 
+    @property
+    def lane(self) -> "Lane":
+        return HEAVY if self.heavy or self.seconds > HEAVY_SECONDS else LIGHT
+
 
 @dataclass(eq=False)
 class Turn:
@@ -97,12 +101,17 @@ LIGHT, HEAVY = Lane(4), Lane(CORES)
 THREADS = CapacityLimiter(2 * MOST_WAITING + LIGHT.places + HEAVY.places)
 
 
+def spare(account: Account) -> int:
+    """How many pieces this job may run side by side, without making anybody else wait."""
+    return max(1, HEAVY.places - len(HEAVY.running)) if account.lane is HEAVY else 1
+
+
 async def run(account: Account, piece: Callable[[], T], *, wanted: bool, gone: asyncio.Future[None]) -> T:
     """Do a piece of a job on a worker thread. `wanted` means that its visitor has no picture without it.
 
     Once `gone` is done, nobody wants the result, and the piece ends at its next checkpoint.
     """
-    lane = HEAVY if account.heavy or account.seconds > HEAVY_SECONDS else LIGHT
+    lane = account.lane
     if len(lane.waiting) >= MOST_WAITING:
         raise Full
     account.ticket = next(_tickets) if account.ticket is None else account.ticket

@@ -52,10 +52,12 @@ class Job:
     def advance(self, thumb: Callable[[], int]) -> None:
         """Do the next piece of work. `thumb` is asked once there is a sweep, and with it an axis."""
         try:
-            self.sweep = self.sweep or self.build()
-            if isinstance(self.sweep, Sweep):
-                self.sweep.advance(thumb())
-                self.sweep = self.sweep.recording() if self.sweep.done else self.sweep
+            if (sweep := self.sweep) is None:
+                self.sweep = sweep = self.build()
+            if isinstance(sweep, Sweep):
+                sweep.advance(thumb())
+                if sweep.done:
+                    self.sweep = sweep.recording()
         except Abandoned:
             raise
         except Exception:

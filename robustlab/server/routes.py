@@ -5,7 +5,9 @@ from starlette.routing import Route
 from robustlab.server import files, homework_routes, sweeps
 
 _ROUTES = [
-    Route("/api/files/{name}", files.file),
+    Route("/api/files/{name}", files.ours),
+    Route("/static/js/{name}", files.streamlits),
+    Route("/static/css/{name}", files.streamlits),
     Route("/api/sweeps/{token}", sweeps.frames),
     Route("/api/sweeps/{token}/numbers", sweeps.numbers),
     Route("/api/sweeps/{token}/page", sweeps.page),

@@ -68,6 +68,19 @@ def computing(
     return endpoint
 
 
+async def _advance(job: registry.Job, thumb: Callable[[], int], *, wanted: bool, gone: Gone) -> None:
+    """One piece of the job or, to fill it in on an idle machine, one for each core."""
+    count = (
+        queue.spare(job.account) if not wanted and isinstance(job.sweep, Sweep) and job.sweep.divides else 1
+    )
+    pieces = (
+        queue.run(job.account, partial(job.advance, thumb), wanted=wanted, gone=gone) for _ in range(count)
+    )
+    for outcome in await asyncio.gather(*pieces, return_exceptions=True):
+        if outcome:
+            raise outcome
+
+
 @computing
 async def frames(request: Request, gone: Gone) -> Response:
     """What is new since the reader's version. If nothing is, the next piece of work is done first."""
@@ -86,7 +99,7 @@ async def frames(request: Request, gone: Gone) -> Response:
     if not has_news():
         async with job.lock:
             if not has_news():
-                await queue.run(job.account, partial(job.advance, thumb), wanted=lacks, gone=gone)
+                await _advance(job, thumb, wanted=lacks, gone=gone)
     assert job.sweep
     start = {} if since else {"start": job.sweep.axis.linked(_link(request))}
     return _news(job.sweep.news(since, first=thumb() if lacks else None, most=REPLY_BYTES, ahead=0, **start))
@@ -125,7 +138,7 @@ async def page(request: Request, gone: Gone) -> Response:
     while isinstance(job.sweep, Sweep):
         async with job.lock:
             with suppress(queue.Waiting):
-                await queue.run(job.account, partial(job.advance, lambda: 0), wanted=False, gone=gone)
+                await _advance(job, lambda: 0, wanted=False, gone=gone)
     lesson = await to_thread.run_sync(catalogue.lesson, asked["path"])
     start = stop if (stop := _whole(request, "stop")) in job.sweep.frames else None
     hidden = bool(_whole(request, "hide"))

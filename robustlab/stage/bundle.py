@@ -47,11 +47,15 @@ def script() -> str:
     return f'((DARK) => {{\n"use strict";\n{body}\n}})({json.dumps(palette.swaps())});'
 
 
+def streamlit_files() -> Path:
+    """Streamlit's scripts, styles and fonts, found without importing it."""
+    return Path(str(distribution("streamlit").locate_file("streamlit/static/static")))
+
+
 @cache
 def typeface() -> str:
     """Streamlit's typeface as CSS, so that saved pictures and pages keep it."""
-    media = Path(str(distribution("streamlit").locate_file("streamlit/static/static/media")))
-    font = next(media.glob("SourceSansVF-Upright*.woff2"))
+    font = next(streamlit_files().glob("media/SourceSansVF-Upright*.woff2"))
     source = base64.b64encode(font.read_bytes()).decode()
     face = f"font-family: 'Stage Sans'; font-weight: 200 900; src: url(data:font/woff2;base64,{source})"
     return f"@font-face {{ {face} }}"

@@ -1,6 +1,7 @@
 """Running a scene piece by piece, and putting its frames in the form that the stage reads."""
 
 import math
+import threading
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -87,18 +88,27 @@ class Sweep(Recording):
         self.scene = scene
         self.numbers: dict[int, Numbers] = {}
         self._stream = scene.stream() if scene.stream else None
+        self._taken: set[int] = set()
+        """The stops that are done or being done."""
+        self._lock = threading.Lock()
+
+    @property
+    def divides(self) -> bool:
+        """Whether several threads may advance it at once."""
+        return not self._stream
 
     def advance(self, thumb: int) -> None:
         """Do the next piece of work: the stream's next batch, or the missing stops nearest the thumb."""
         batch = self._next_in(self._stream) if self._stream else self._nearest(thumb)
-        for at, (stop, frame) in enumerate(batch.frames.items(), self.version + 2):
-            self.frames[stop] = at, encode(frame)
-            self.numbers[stop] = frame.numbers
-        if self.scene.overview and self.frames:
-            self.overview = encode(self.scene.overview(dict(sorted(self.numbers.items()))))
-        self.status = batch.status
-        self.version += len(batch.frames) + 1
-        self.done |= not self._stream and len(self.frames) == len(self.scene.axis.values)
+        with self._lock:
+            for at, (stop, frame) in enumerate(batch.frames.items(), self.version + 2):
+                self.frames[stop] = at, encode(frame)
+                self.numbers[stop] = frame.numbers
+            if self.scene.overview and self.frames:
+                self.overview = encode(self.scene.overview(dict(sorted(self.numbers.items()))))
+            self.status = batch.status
+            self.version += len(batch.frames) + 1
+            self.done |= not self._stream and len(self.frames) == len(self.axis.values)
 
     def reach(self, stop: int) -> None:
         """Work until this stop has a frame."""
@@ -124,10 +134,17 @@ class Sweep(Recording):
 
     def _nearest(self, thumb: int) -> Batch:
         assert self.scene.frames, "A scene needs `frames` or `stream`."
-        missing = [stop for stop in range(len(self.scene.axis.values)) if stop not in self.frames]
-        missing.sort(key=lambda stop: abs(stop - thumb))
-        stops = sorted(missing[: self.scene.batch if self.frames else 1])
-        return Batch(dict(zip(stops, self.scene.frames(stops), strict=True)))
+        with self._lock:
+            missing = sorted(
+                set(range(len(self.axis.values))) - self._taken, key=lambda stop: (abs(stop - thumb), stop)
+            )
+            stops = sorted(missing[: self.scene.batch if self.frames else 1])
+            self._taken.update(stops)
+        try:
+            return Batch(dict(zip(stops, self.scene.frames(stops) if stops else [], strict=True)))
+        except BaseException:
+            self._taken.difference_update(stops)
+            raise
 
     def _next_in(self, stream: Iterator[Batch]) -> Batch:
         """Run the stream until it has frames to show, or has been silent for a moment."""
