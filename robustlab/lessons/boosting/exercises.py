@@ -1,6 +1,7 @@
 """Exercises for the boosting lesson."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -83,13 +84,15 @@ def through_the_noise(rng: np.random.Generator) -> Problem:
     )
 
 
-def counterexample(rng: np.random.Generator) -> Problem:
+@lru_cache(maxsize=4096)
+def _fails(loss: str, gamma: float, noise: float) -> bool:
     from robustlab import boosting
 
-    def fails(loss: str, gamma: float, noise: float) -> bool:
-        points = boosting.four_points(gamma)
-        return bool((points @ boosting.minimiser(points, noise, loss)[0] <= 0).any())
+    points = boosting.four_points(gamma)
+    return bool((points @ boosting.minimiser(points, noise, loss)[0] <= 0).any())
 
+
+def counterexample(rng: np.random.Generator) -> Problem:
     # The rates are stops of the view's slider, and the margins are stops of its control for γ.
     rates = [
         *(size * 10.0**power for power in (-6, -5, -4, -3) for size in (1, 1.5, 2, 3, 4, 5, 6, 8)),
@@ -100,13 +103,13 @@ def counterexample(rng: np.random.Generator) -> Problem:
     ]
     while True:
         noise, loss = round(float(rng.choice(rates)), 9), str(rng.choice(["exponential", "logistic"]))
-        failing = [gamma for gamma in np.arange(2, 33) / 200 if fails(loss, gamma, noise)]
+        failing = [gamma for gamma in np.arange(2, 33) / 200 if _fails(loss, gamma, noise)]
         if len(failing) >= 2:
             break
     widest = max(failing)
 
     def judge(state: State) -> Verdict:
-        if not fails(loss, state["gamma"], noise):
+        if not _fails(loss, state["gamma"], noise):
             return Verdict(
                 False, "With that γ the minimiser gets all four points right. Try a smaller margin."
             )

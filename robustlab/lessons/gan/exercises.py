@@ -94,7 +94,9 @@ def bend(rng: np.random.Generator) -> Problem:
 
     def reverses_below(skew: float) -> float:
         scores = np.linspace(0, 1, 2001)[1:-1]
-        return float(scores[gan.expected_feedback(gan.skewed(name, skew), p, scores) < 0].max(initial=0))
+        # A skewed f is a mixture of f and log, and the feedback is linear in f.
+        plain, log = (gan.expected_feedback(f, p, scores) for f in (name, "log"))
+        return float(scores[(1 - skew) * plain + skew * log < 0].max(initial=0))
 
     while True:
         name, p = str(rng.choice(["linear", "tanh", "erf"])), int(rng.integers(20, 46)) / 100

@@ -151,11 +151,10 @@ def show_it_is_safe(rng: np.random.Generator) -> Problem:
         seed, eps = int(rng.integers(10_000)), int(rng.integers(12, 21)) / 20
         problem = stableopt.curve("draw", eps, noise=0.1, seed=seed)
         (x,), best = problem.axes, problem.optimum
-        example = (x[best] + eps * np.array([-1, -0.6, -0.2, 0.2, 0.6, 1, 0])).round(3)
-        level = round(play(example.tolist())[1] - 0.25, 1)
-        is_inside = x[0] + eps < x[best] < x[-1] - eps
-        if is_inside and problem.regret(int(problem.f.argmax())) > 0.4 and play(example.tolist())[0] < 0.05:
+        if x[0] + eps < x[best] < x[-1] - eps and problem.regret(int(problem.f.argmax())) > 0.4:
             break
+    example = (x[best] + eps * np.array([-1, -0.6, -0.2, 0.2, 0.6, 1, 0])).round(3)
+    level = round(play(example.tolist())[1] - 0.25, 1)
 
     def judge(state: State) -> Verdict:
         if len(state["clicks"]) <= budget:
