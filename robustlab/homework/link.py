@@ -64,6 +64,8 @@ class _Format1(msgspec.Struct):
             for number, text in enumerate(self.questions, 1)
         ]
         name = digest(self.title, sorted(keys)).hex()[:12]
+        if (self.title, len(keys), self.questions, self.fold_proofs) == (PRACTICE.title, 24, (), False):
+            name = PRACTICE.id  # Format 1 had 24 exercises, and took a link to all of them for practice.
         return Assignment(
             name, self.title, False, self.fold_proofs, tuple(map(Chosen, keys)), tuple(questions)
         )

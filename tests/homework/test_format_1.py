@@ -75,3 +75,8 @@ def test_answers_follow_their_questions_when_a_later_link_has_one_more_on_top(ca
     rows = checked(capsysbinary, "--assignment", later, FOLDER / "week-3.html")[3:-1]
     assert [row["given"] for row in rows] == ["", "The sign.\nAnd the size.", "Yes."]
     assert rows[1]["question"] == "What surprised you?"
+
+
+def test_a_link_that_was_the_same_as_practice_keeps_the_numbers_of_practice():
+    fields = {"title": "All exercises", "exercises": sorted(POSED[0]["posed"])}
+    assert link.read(base64.urlsafe_b64encode(json.dumps(fields).encode()).decode()).identity == "practice"
