@@ -58,9 +58,10 @@ class Student:
         start = time.perf_counter()
         report = {"view": self.stage["link"]["view"], "changes": {key: text}, "id": str(start)}
         event = json.dumps([{"event": "changes", "value": report}])
-        await self._run(
-            "", WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{self.stage_id}__events", json_trigger_value=event)
+        trigger = WidgetState(
+            id=f"$$STREAMLIT_INTERNAL_KEY_{self.stage_id}__events", json_trigger_value=event
         )
+        await self._run("", WidgetState(id=self.stage_id, json_value="{}"), trigger)
         return time.perf_counter() - start
 
     async def upload(self, name: str, content: bytes) -> float:

@@ -7,9 +7,24 @@ import pytest
 
 from robustlab.lessons import catalogue
 from robustlab.paths import SITE
+from robustlab.publish import lecture
 from robustlab.stage import links
 
 PAGES = [SITE / "README.md", *sorted(SITE.glob("docs/*.md"))]
+
+
+def test_the_worked_view_and_the_example_lecture_run(tmp_path):
+    def block(page, language):
+        return re.search(rf"```{language}\n(.*?)```", (SITE / "docs" / page).read_text("utf-8"), re.S)[1]
+
+    exec(block("architecture.md", "python"), {})
+    (tmp_path / "talk.md").write_text(block("teaching.md", "markdown"), "utf-8")
+    assert [slide.path for slide in lecture.load(tmp_path / "talk.md").slides] == [
+        "",
+        "attacks",
+        "",
+        "attacks",
+    ]
 
 
 def test_the_notebook_examples_run():
