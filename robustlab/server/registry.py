@@ -98,18 +98,29 @@ def find(token: str) -> Job | None:
         return _jobs.get(token)
 
 
-def glimpse(scene: Callable[[Any], Scene], settings: Any, controls: Controls) -> bytes:
-    """The news of one frame, at the position that the controls hold. No job is kept for it."""
+def glimpse(scene: Callable[[Any], Scene], settings: Any, controls: Controls, *, curves: bool) -> bytes:
+    """The news of one frame, at the position that the controls hold. No job is kept for it.
+
+    A curve over the stops shows this one alone, unless `curves` asks for them all.
+    """
     token, link = _token(prepared.identity(scene, settings)), controls.address()
     with _lock:
-        news = _glimpses.get(name := f"{token} {sorted(link.items())}")
+        news = _glimpses.get(name := f"{token} {curves} {sorted(link.items())}")
     if news is None:
         job = find(token)
         sweep = job.sweep if job and job.sweep and job.sweep.done else Sweep(scene(settings))
         stop = sweep.axis.opening(link)
+        partial = False
         if isinstance(sweep, Sweep):
-            sweep.reach(stop)
-        news = sweep.news(first=stop, most=0, start=stop, done=True, token=token, settings=controls.summary)
+            for each in [stop, *range(len(sweep.axis.values))] if curves else [stop]:
+                sweep.reach(each)
+            partial = (
+                bool(sweep.scene.overview)
+                and len(sweep.frames) < len(sweep.axis.values)
+                and not controls.heavy
+            )
+        about = {"token": token, "settings": controls.summary, "partial": partial}
+        news = sweep.news(first=stop, most=0, start=stop, done=True, **about)
         with _lock:
             _glimpses[name] = news
     return news

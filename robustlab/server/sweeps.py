@@ -111,14 +111,14 @@ async def glimpse(request: Request, gone: Gone) -> Response:
     here, link = visit.find(request.path_params["visit"]), _link(request)
     if here is None or here.shown is None or here.shown[0].key != link.pop("view", None):
         return Response(status_code=404)
-    view, shown = here.shown
+    (view, shown), curves = here.shown, bool(link.pop("curves", ""))
 
     def piece() -> bytes:
         controls = shown.varied(link)
-        return registry.glimpse(view.scene, view.controls(controls), controls)
+        return registry.glimpse(view.scene, view.controls(controls), controls, curves=curves)
 
-    here.dragging.heavy, here.dragging.seconds = shown.heavy, 0
-    return _news(await queue.run(here.dragging, piece, wanted=True, gone=gone))
+    here.dragging.heavy, here.dragging.seconds = shown.heavy or curves, 0
+    return _news(await queue.run(here.dragging, piece, wanted=not curves, gone=gone))
 
 
 async def numbers(request: Request) -> Response:

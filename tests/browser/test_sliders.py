@@ -46,6 +46,22 @@ def test_a_held_slider_redraws_under_its_own_value_with_no_rerun_until_release(p
     expect(page.locator(STAGE)).to_have_attribute("data-frame", "3")
 
 
+def test_a_curve_fills_in_while_a_slider_rests_and_a_phone_shows_the_picture(page, server):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{server.url}/attacks?attack=pgd")
+    driving.ready(page)
+    page.locator("[data-testid=stExpandSidebarButton]").click()
+    page.get_by_text("More settings").click()
+    page.locator("[data-control=steps] input").hover()
+    with page.expect_response(lambda response: "curves" in response.url and response.ok):
+        hold(page, "steps", 0.02)
+    expect(page.locator("[data-panel=curve]")).to_contain_text("first flip")
+    expect(page.get_by_text("More settings")).to_be_hidden()
+    expect(page.locator("[data-panel=result] canvas")).to_be_in_viewport(ratio=1)
+    page.mouse.up()
+    expect(page.get_by_text("More settings")).to_be_visible()
+
+
 def test_a_drag_that_ends_where_it_began_brings_the_whole_sweep_back(visit):
     page = visit("attacks?view=gradient&t=11&eps=0.4")
     hold(page, "eps", 1)

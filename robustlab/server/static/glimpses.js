@@ -4,6 +4,8 @@
 
 /** A request that the thumb has passed is finished if it is this young, so that a drag always shows something. */
 const GRACE_MS = 200;
+/** A curve over all the stops costs a whole sweep, so it is asked for last. */
+const WITH_CURVES = "&curves=1";
 const MOST_KEPT = 200;
 
 export class Glimpses {
@@ -35,9 +37,14 @@ export class Glimpses {
   /** @param {Glimpses["wanted"]} wanted */
   want(wanted) {
     this.wanted = wanted;
-    const reel = wanted && this.kept.get(wanted.query(wanted.text));
+    const reel = wanted && this.best(wanted.query(wanted.text));
     if (reel) this.draw(reel, wanted);
     this.steer();
+  }
+
+  /** @param {string} query */
+  best(query) {
+    return this.kept.get(query + WITH_CURVES) ?? this.kept.get(query);
   }
 
   /**
@@ -49,11 +56,12 @@ export class Glimpses {
     change.onDrawn?.();
   }
 
-  /** Keep one request in flight: for the wanted value or, once that is here, for its neighbours. */
+  /** Keep one request in flight: for the wanted value or, once that is here, for its neighbours and its curves. */
   steer() {
     clearTimeout(this.timer);
     const { wanted, flight } = this;
     const queries = wanted ? [wanted.text, ...(wanted.near ?? [])].map(wanted.query) : [];
+    if (this.kept.get(queries[0])?.news.partial) queries.push(queries[0] + WITH_CURVES);
     const query = queries.find((each) => !this.kept.has(each));
     if (flight && flight.query !== query) {
       const grace = wanted && !flight.isAhead ? flight.since + GRACE_MS - performance.now() : 0;
@@ -84,7 +92,7 @@ export class Glimpses {
     if (this.kept.size > MOST_KEPT) this.kept.delete([...this.kept.keys()][0]);
     const { wanted } = this;
     this.steer(); // The server works on the next while this one is drawn.
-    if (wanted && wanted.query(wanted.text) === query) this.draw(reel, wanted);
+    if (wanted && this.best(wanted.query(wanted.text)) === reel) this.draw(reel, wanted);
     else if (wanted && change && !this.kept.has(wanted.query(wanted.text))) this.draw(reel, change);
   }
 }

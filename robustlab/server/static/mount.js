@@ -218,6 +218,9 @@ export class Mount {
     this.glimpses.keepFor(JSON.stringify([path, files, this.isDark]));
     if (name === this.opened && (!token || !["empty", "glimpse"].includes(stage.state))) return;
     this.opened = name;
+    // On a phone the views' tabs are one row, which scrolls.
+    const tab = /** @type {HTMLElement | null} */ (document.querySelector(".st-key-views [aria-checked=true]"));
+    tab?.parentElement?.scrollTo({ left: tab.offsetLeft - tab.offsetWidth / 2 });
     if (!token) return stage.clear(problem, true);
     this.show(this.reel(`sweeps/${token}`, new URLSearchParams(link).toString()), { token, view: link.view, settings });
   }

@@ -51,6 +51,7 @@ class Slider {
     const { key, texts, labels, slow, stop: before } = this.data;
     const stop = +this.range.value;
     this.state = held ? "held" : stop === before ? "resting" : "released";
+    this.root.classList.toggle("held", held && !slow);
     if (slow) this.showValue(stop, stop === before ? "" : `${labels[before]} → `);
     if (slow && held) return;
     const near = held ? [1, -1, 2, -2].flatMap((by) => texts[stop + by] ?? []) : [];

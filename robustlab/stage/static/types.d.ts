@@ -54,6 +54,8 @@ type News = {
   status: string;
   ahead?: number;
   problem?: string;
+  /** Only a glimpse has these. It is partial if a curve lacks the other stops. */
+  partial?: boolean;
   token?: string;
   settings?: string[];
 };
