@@ -36,7 +36,7 @@ def test_the_notebook_examples_run():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files_and_views_that_exist(page, resnet_weights):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+    for target in re.findall(r"\]\(([^)#]+)", re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))):
         if found := re.fullmatch(r"http://localhost:8501/(\w+)\?(.*)", target):
             assert links.faults(catalogue.lesson(found[1]), dict(parse_qsl(found[2]))) == [], target
         elif not target.startswith("http"):

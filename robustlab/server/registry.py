@@ -119,7 +119,7 @@ def glimpse(scene: Callable[[Any], Scene], settings: Any, controls: Controls, *,
                 and len(sweep.frames) < len(sweep.axis.values)
                 and not controls.heavy
             )
-        about = {"token": token, "settings": controls.summary, "partial": partial}
+        about: dict[str, Any] = {"token": token, "settings": controls.summary, "partial": partial}
         news = sweep.news(first=stop, most=0, start=stop, done=True, **about)
         with _lock:
             _glimpses[name] = news
