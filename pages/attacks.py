@@ -33,7 +33,7 @@ def accuracy_controls(c: Controls) -> Settings:
 
 
 def gradient_controls(c: Controls) -> Settings:
-    image = pick.source(c)
+    image = pick.source(c, any_model=False)
     return Settings(image, Attack("fgsm"), eps=pick.radius(c, image, "linf"))
 
 
@@ -41,9 +41,8 @@ def rotation_controls(c: Controls) -> rotation.Settings:
     image = pick.source(c)
     move = c.choice("move", "The camera", {"turn": "Turns", "zoom": "Zooms"}, help="What the slider changes.")
     eps = pick.radius(c, image, "linf", default=8 / 255 if image.is_photo else 0.15)
-    target = pick.target(
-        c, image, default="1" if image.is_photo else "8" if Subject.load(image).y == 3 else "3"
-    )
+    usual = "none" if image.own else "1" if image.is_photo else "8" if Subject.load(image).y == 3 else "3"
+    target = pick.target(c, image, default=usual)
     with c.more():
         help = "The share of the slider's range that the second attack draws its views from."
         reach = c.slider("range", "Range prepared for", 0.1, 1, step=0.05, default=0.75, help=help)

@@ -9,11 +9,13 @@ from robustlab.lessons.gan import TOPIC, digits, race, rates, theorem, why
 from robustlab.lessons.gan.plane import GENERATED
 from robustlab.lessons.gan.style import LABELS
 from robustlab.stage import Controls, Lesson, View
+from robustlab.stage.additions import Addition, Typed
 
 SYMMETRIC = {name: LABELS[name] for name in gan.SYMMETRIC}
 RIVALS = {name: label for name, label in LABELS.items() if name != "log"} | {"all": "All of them"}
 DATA = {"ring": "Ring", "grid": "Grid", "moons": "Moons", "draw": "Draw"}
 CLIPS = {f"{clip or 0:g}": f"{clip:g}" if clip else "None" for clip in store.CLIPS}
+FORMULA = Typed("f", "a", "(a - 0.5)^3 + (a - 0.5)/2")
 SMILE = (((0.3, 0.25),), ((0.7, 0.25),), ((0.15, 0.6), (0.3, 0.76), (0.5, 0.82), (0.7, 0.76), (0.85, 0.6)))
 
 
@@ -22,9 +24,10 @@ def penalty(c: Controls) -> bool:
     return c.toggle("penalty", "Logit penalty", default=True, help=why_needed)
 
 
-def symmetric(c: Controls) -> str:
+def symmetric(c: Controls) -> str | Addition:
     c.scope("p")
-    return c.choice("f", "Symmetric f", SYMMETRIC, help="The transformation to compare with log.")
+    help = "The transformation to compare with log. Ours are all symmetric."
+    return c.selector("f", "Transformation f", SYMMETRIC, c.offered("transform"), typed=FORMULA, help=help)
 
 
 def race_controls(c: Controls) -> race.Settings:
@@ -37,7 +40,14 @@ def race_controls(c: Controls) -> race.Settings:
     )
     return race.Settings(
         data if strokes is None else strokes,
-        c.choice("f", "Compare the standard GAN with", RIVALS, help="All start from the same weights."),
+        c.selector(
+            "f",
+            "Compare the standard GAN with",
+            RIVALS,
+            c.offered("transform"),
+            typed=FORMULA,
+            help="All start from the same weights.",
+        ),
         c.slider(
             "p",
             "Flip probability p",

@@ -80,6 +80,13 @@ def add_serving_options(command: argparse.ArgumentParser) -> None:
     option("--weights", type=Path, metavar="DIR", help=f"a folder with ResNet-18's {weights.FILE}")
 
 
+def add_course_option(command: argparse.ArgumentParser) -> None:
+    help = "run your own Python file first, which calls robustlab.add"
+    command.add_argument(
+        "--with", dest="course", type=Path, default=argparse.SUPPRESS, metavar="PY", help=help
+    )
+
+
 def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(prog="robustlab", description="Serve the robustness dashboard.")
     add_serving_options(main)
@@ -102,6 +109,8 @@ def parser() -> argparse.ArgumentParser:
     site.add_argument("--lecture", metavar="FILE", help=lecture)
     site.add_argument("--notes", action="store_true", help="include the lecture's notes")
     site.set_defaults(command=export)
+    for command in main, talk, ahead, site:
+        add_course_option(command)
     marking = commands.add_parser("check", help="mark reports, and write a grade sheet or fill a gradebook")
     marking.add_argument("reports", nargs="+", metavar="REPORT", help="a file, folder, pattern or ZIP")
     marking.add_argument("--assignment", metavar="FILE", help="the assignment's file, or its link")
@@ -121,6 +130,10 @@ def main(words: Sequence[str] | None = None) -> None:
         if arguments.weights:
             weights.find(arguments.weights)
             os.environ[weights.FOLDER_VARIABLE] = str(arguments.weights.expanduser().resolve())
+        if "course" in arguments:
+            from robustlab.publish import course
+
+            course.load(arguments.course)
         arguments.command(arguments)
     except (InputError, OSError) as error:
         sys.exit(f"robustlab: {error}")

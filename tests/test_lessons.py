@@ -31,6 +31,8 @@ MAY_REFUSE = {
     ("drawing", ""): "Draw a digit",
     ("sketch", ""): "Draw",
     ("weights", "<b>?</b>"): "number",
+    ("formula", ""): "Type a formula",
+    ("formula", "<b>?</b>"): "cannot come",
 }
 """The only ends that may give a message in place of a picture, with words from that message."""
 

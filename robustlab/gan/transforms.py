@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from robustlab.errors import InputError
+from robustlab.functions import values_of
 
-Function = Callable[[float], float]
+Function = Callable[[Any], Any]
 Floats = NDArray[np.float64]
 
 # f is tabulated at these logits. Beyond them σ is within 4e-11 of 0 or 1, and the slope is taken as constant.
@@ -33,21 +35,7 @@ class Transform:
 
     def __call__(self, scores: ArrayLike) -> Floats:
         """f at each score."""
-        try:
-            values = np.vectorize(self._at, otypes=[float])(scores)
-        except (ArithmeticError, TypeError, ValueError) as error:
-            raise InputError(f"f must turn each score between 0 and 1 into one number: {error}") from error
-        if not np.isfinite(values).all():
-            raise InputError("f must be finite for every score strictly between 0 and 1.")
-        return values
-
-    def _at(self, score: float) -> float:
-        try:
-            return float(self.f(score))
-        except (TypeError, AttributeError):  # torch's functions take only tensors
-            import torch
-
-            return float(self.f(torch.tensor(score, dtype=torch.float64)))  # type: ignore[arg-type]
+        return values_of(self.f, "f", {"a": scores})
 
     @cached_property
     def values(self) -> Floats:
@@ -104,4 +92,4 @@ def skewed(transform: TransformLike, skew: float) -> Transform:
         raise InputError(f"The skew must be between 0 and 1, not {skew}.")
     if skew == 0:
         return base
-    return Transform(f"Skewed {base.label}", lambda a: (1 - skew) * base.f(a) + skew * math.log(2 * a))
+    return Transform(f"Skewed {base.label}", lambda a: (1 - skew) * base(a) + skew * np.log(2 * a))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from robustlab.errors import LARGEST, InputError, check_number
+from robustlab.functions import values_of
 from robustlab.stableopt.checks import Floats, finite_array
 from robustlab.stableopt.gp import Kernel, fit_kernel
 from robustlab.stableopt.neighbourhoods import SLACK, Listed, Neighbourhoods, balls
@@ -139,8 +140,9 @@ def _tabulate(f: Function, axes: Sequence[ArrayLike]) -> tuple[tuple[Floats, ...
     shape = tuple(map(len, grid))
     check_number("The number of grid points", math.prod(shape), 1, MAX_POINTS, whole=True)
     points = np.stack(np.meshgrid(*grid, indexing="ij")).reshape(len(grid), -1).T
-    # Point by point, so that a function written with `if` or `math.sin` works too.
-    values = finite_array("The function's values", [f(*point) for point in points] if callable(f) else f)
+    if callable(f):
+        f = values_of(f, "f", dict(zip("xyzuvw", points.T, strict=False)))
+    values = finite_array("The function's values", f)
     if values.shape not in (shape, (len(points),)):
         raise InputError(f"f must give one number per point of the {shape} grid, not shape {values.shape}.")
     return grid, points, values.ravel()

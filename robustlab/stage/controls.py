@@ -4,13 +4,16 @@
 The page uses a subclass that also draws each control. A value that is missing or bad takes the default.
 """
 
+import builtins
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from robustlab.errors import InputError
+from robustlab.functions import formula
 from robustlab.stage import clicks, numerals, strokes
+from robustlab.stage.additions import EVERYWHERE, Addition, Typed
 from robustlab.stage.clicks import Click
 from robustlab.stage.memory import Memory, Own, Passing
 from robustlab.stage.numerals import write
@@ -22,7 +25,7 @@ ASK_FOR_FILE = "Choose a file in the settings. A file does not travel with a lin
 
 
 class Controls:
-    def __init__(self, given: Mapping[str, str] | Memory) -> None:
+    def __init__(self, given: Mapping[str, str] | Memory, additions: Sequence[Addition] = ()) -> None:
         if isinstance(given, Memory):
             self.memory = given
         else:
@@ -39,6 +42,9 @@ class Controls:
         """The settings in words, for where the controls are out of sight. Folded ones count once changed."""
         self.heavy = False
         """Set this if the view will compute for seconds, so that the server lets light views go first."""
+        self.additions = [*EVERYWHERE, *additions]
+        self.taken: builtins.set[Addition] = set()
+        """Those additions that a selector has chosen."""
         self._folded = False
 
     @property
@@ -94,6 +100,39 @@ class Controls:
         value = self._one_of(key, list(options), default)
         self.draw("choice", key, label, help, value, options=options)
         return value
+
+    def offered(self, kind: str) -> list[Addition]:
+        return [addition for addition in self.additions if addition.kind == kind]
+
+    def selector(
+        self,
+        key: str,
+        label: str,
+        options: Mapping[str, str],
+        additions: Sequence[Addition],
+        *,
+        help: str,
+        default: str | None = None,
+        typed: Typed | None = None,
+    ) -> str | Addition:
+        """A `choice` that the user's things join, such as `c.offered("loss")`, and a formula if it is `typed`."""
+        own = {addition.key: addition for addition in additions}
+        labels = {**options, **{name: addition.name for name, addition in own.items()}}
+        default = next((name for name, addition in own.items() if addition.preferred), default)
+        chosen = self.choice(
+            key, label, labels | ({"formula": "Your formula"} if typed else {}), help=help, default=default
+        )
+        if typed and chosen == "formula":
+            self.scope("formula", typed.variables)
+            label = f"{typed.symbol}({', '.join(typed.variables)})"
+            # One character more than a formula may have, so that a longer one is refused and not cut short.
+            text = self.text(
+                "formula", label, default=typed.example, help=formula.HELP, limit=formula.LONGEST + 1
+            )
+            return Addition("formula", "Your formula", formula.Formula(text, typed.variables), stamp=text)
+        if chosen in own:
+            self.taken.add(own[chosen])
+        return own.get(chosen, chosen)
 
     def gallery(self, key: str, label: str, pictures: Mapping[str, Path], *, help: str, default: str) -> str:
         """A choice between thumbnails."""
@@ -231,7 +270,7 @@ class Controls:
                 self.summary.append(f"{label}: {details['options'][value]}")
             case "slider":
                 self.summary.append(f"{label} = {details['text'](value)}")
-            case "box" | "text" if self.link[key] is not None:
+            case "box" | "text" if self.link[key] is not None or key == "formula":
                 self.summary.append(f"{label}: {value}")
             case "toggle" if self.link[key] is not None:
                 self.summary.append(f"{label}: {'on' if value else 'off'}")

@@ -1,8 +1,13 @@
 """Stages as HTML files that work from disk, with no server and no network."""
 
+import base64
+import gzip
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from html import escape
 from typing import Any
 
 from robustlab import templates
@@ -38,6 +43,24 @@ class Saved:
 def scripts(shared: bool) -> dict[str, Any]:
     """What templates/scripts.html needs. Pages that share the scripts expect them as files beside them."""
     return {"shared": shared, "plotly": bundle.plotly(), "script": bundle.script(), "style": bundle.style()}
+
+
+def _packed(script: str) -> str:
+    return base64.b64encode(gzip.compress(script.encode(), compresslevel=4, mtime=0)).decode()
+
+
+@cache
+def _packed_scripts() -> list[str]:
+    return [_packed(bundle.plotly()), _packed(bundle.script())]
+
+
+def iframe(saved: Saved) -> str:
+    """The stage alone, as a notebook's output. Each output carries its own scripts, so they are compressed."""
+    start = f'robustlab.showAlone(document.getElementById("stage"), {json.dumps(saved.data)});'
+    title, packed = saved.lesson.topic.question, [*_packed_scripts(), _packed(start)]
+    inner = templates.render("notebook.html", title=title, style=bundle.style(), packed=packed)
+    size = "width: 100%; aspect-ratio: 16 / 9; min-height: 520px; max-height: 720px; border: 0"
+    return f'<iframe title="{escape(title)}" style="{size}" allow="fullscreen" srcdoc="{escape(inner)}"></iframe>'
 
 
 def page(saved: Saved, links: Mapping[str, str] | None = None, tries: Mapping[str, str] | None = None) -> str:

@@ -1,10 +1,11 @@
 """Checking that a link gives what it says. The page itself falls back to defaults, in silence."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from robustlab.errors import InputError
 from robustlab.stage import clicks, numerals
+from robustlab.stage.additions import Addition
 from robustlab.stage.controls import Controls
 from robustlab.stage.lesson import Lesson
 
@@ -12,9 +13,9 @@ SWITCHES = "hide", "unfold"
 """Parameters that any view takes, as 0 or 1."""
 
 
-def faults(lesson: Lesson, link: Mapping[str, str]) -> list[str]:
+def faults(lesson: Lesson, link: Mapping[str, str], additions: Sequence[Addition] = ()) -> list[str]:
     """A sentence for each parameter that the view does not know, or whose value it would not take."""
-    view, controls = lesson.view(link.get("view")), Controls(link)
+    view, controls = lesson.view(link.get("view")), Controls(link, additions)
     if link.get("view", view.key) != view.key:
         return [
             f"There is no view “{link['view']}”. Choose from {', '.join(each.key for each in lesson.views)}."

@@ -140,7 +140,7 @@ def test_digits_survive_their_components_and_a_student_can_train_on_them():
         ({"data": [["a", "b"]]}, "must be numbers"),
         ({"transform": "cosh"}, "Unknown transform"),
         ({"transform": lambda a: np.nan}, "finite"),
-        ({"transform": lambda a: [a, a]}, "one number"),
+        ({"transform": lambda a: [a, a]}, "At a = .*array of shape"),
         ({"flip": 0.6}, "flip probability"),
         ({"flip": np.nan}, "flip probability"),
         ({"clip": 0}, "clipping threshold"),

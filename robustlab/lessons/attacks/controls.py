@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from robustlab import models
 from robustlab.attacks import Attack
 from robustlab.lessons.attacks.settings import METHODS, Settings
 from robustlab.lessons.attacks.subject import PHOTO_MODEL, Source, budget
 from robustlab.models import datasets, weights
-from robustlab.stage import strokes
+from robustlab.stage import images, strokes
+from robustlab.stage.additions import Addition
 from robustlab.stage.controls import Controls
 
 A_THREE = strokes.decode("UPaLhKoMrRpXjcdekfqiunsumzf1X0Sw") or ()
@@ -20,9 +20,32 @@ def network(c: Controls) -> str:
     return c.choice("model", "Network", NETWORKS, help=help)
 
 
-def source(c: Controls, *, networks: bool = True) -> Source:
+def own(c: Controls) -> Source | None:
+    """The user's own model and one of its images, if there is such a model and it is chosen."""
+    if not (offered := c.offered("model")):
+        return None
+    chosen = c.selector("own", "Model", {"none": "Ours"}, offered, help="An added model has its own images.")
+    if isinstance(chosen, str):
+        return None
+    c.heavy = chosen.thing.is_photo
+    return Source(own=chosen, digit=_place(c, chosen, len(chosen.thing.x)))
+
+
+def _place(c: Controls, among: Addition, count: int) -> int:
+    c.scope("index", among)
+    return (
+        c.integer("index", "Image", 0, count - 1, default=0, help="Its place in the list.")
+        if count > 1
+        else 0
+    )
+
+
+def source(c: Controls, *, networks: bool = True, any_model: bool = True) -> Source:
+    if networks and any_model and (brought := own(c)):
+        return brought
     kinds = {"digit": "Digit", "draw": "Draw", "photo": "Photo", "upload": "File"}
-    kind = c.choice("image", "Image", kinds, help="Digits go to an MNIST network, photographs to ResNet-18.")
+    help = "Digits go to an MNIST network, photographs to ResNet-18."
+    kind = c.selector("image", "Image", kinds, c.offered("images"), help=help)
     chosen: dict[str, Any] = {}
     if kind == "digit":
         chosen["digit"] = digit(c)
@@ -38,13 +61,17 @@ def source(c: Controls, *, networks: bool = True) -> Source:
     else:
         from robustlab.files import framing
 
-        file = c.upload(
-            "file", "Your picture", help="JPEG, PNG, WebP or HEIC, up to 50 MB and 110 megapixels."
-        )
-        chosen["pixels"] = c.read(file, framing.read)
+        if isinstance(kind, Addition):
+            pixels = kind.thing[place := _place(c, kind, len(kind.thing))].transpose(1, 2, 0)
+            chosen["pixels"] = images.eight_bit(pixels.repeat(3 // pixels.shape[2], axis=2))
+            c.scope("shows", (kind, place))
+        else:
+            help = "JPEG, PNG, WebP or HEIC, up to 50 MB and 110 megapixels."
+            file = c.upload("file", "Your picture", help=help)
+            chosen["pixels"] = c.read(file, framing.read)
+            c.scope("shows", file.id)
         guess = "digit" if framing.looks_like_digit(chosen["pixels"]) else "photo"
         shows = {"digit": "A digit", "photo": "A photograph"}
-        c.scope("shows", file.id)
         kind = c.choice("shows", "It shows", shows, default=guess, help="This decides which network sees it.")
     if kind == "photo":
         return Source(resnet(c), **chosen)
@@ -87,10 +114,8 @@ def radius(c: Controls, image: Source, norm: str, default: float | None = None) 
 
 
 def target(c: Controls, image: Source, default: str = "none") -> int | None:
-    options = {"none": "Any wrong class"} | {
-        str(k): name for k, name in enumerate(models.class_names(image.model))
-    }
-    c.scope("target", image.is_photo)
+    options = {"none": "Any wrong class"} | {str(k): name for k, name in enumerate(image.names)}
+    c.scope("target", image.own or image.is_photo)
     chosen = c.choice(
         "target",
         "Target",

@@ -40,14 +40,15 @@ def scene(settings: Settings) -> Scene:
 
     def frame(index: int, x: Tensor, p: Tensor, saved: Tensor, p_saved: Tensor) -> Frame:
         eps, size = stops.radii[index], _distance(subject, x, stops)
-        classes = subject.leading(p, 6, target) if subject.is_photo else range(10)
+        classes = subject.leading(p, 6, target) if len(p) > 10 else range(len(p))
         nothing = f"With ε = 0 the image is unchanged, and the network says {subject.says(p)}."
         verdict = f"At ε = {stops.text(eps)} {subject.verdict(p, target, attacker)}"
         file_note = _about_file(subject, stops, eps, saved, p_saved)
         rounding = subject.after_rounding(p, p_saved)
         return Frame(
             {
-                "delta": _magnified(x - subject.x[0]) | {"caption": f"{stops.symbol} = {stops.text(size)}"},
+                "delta": _magnified(x - subject.x[0], subject.is_photo)
+                | {"caption": f"{stops.symbol} = {stops.text(size)}"},
                 "result": {"image": picture(x), "caption": subject.caption(p, p_saved)},
                 "bars": {"bars": subject.bars(p, classes)}
                 | ({"title": "Before rounding"} if rounding else {}),
@@ -91,9 +92,9 @@ def _distance(subject: Subject, x: Tensor, stops: Budget) -> float:
     return float(attacks.NORMS[stops.norm].size(x - subject.x))
 
 
-def _magnified(delta: Tensor) -> dict[str, str]:
+def _magnified(delta: Tensor, is_photo: bool) -> dict[str, str]:
     """Scaled by a whole number to fill the range, up to a cap, so that a small change still looks small."""
-    room, cap = (0.5, 128) if len(delta) == 3 else (1, 5)
+    room, cap = 0.5 if len(delta) == 3 else 1, 128 if is_photo else 5
     gain = max(1, min(cap, math.floor(room / max(float(delta.abs().max()), 1e-9) + 1e-3)))
     return {"image": signed(gain * delta / room), "title": f"Δx, magnified {gain}×"}
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from PIL import Image
-from torch import Tensor, nn
+from torch import Tensor
 
 from robustlab import models
 from robustlab.models import datasets, weights
 from robustlab.models.digits import as_input
 from robustlab.stage import Axis, Bar, images, palette
+from robustlab.stage.additions import Addition
 from robustlab.stage.text import number, percent
 
 PHOTO_MODEL = "resnet18"
@@ -26,38 +28,46 @@ class Source:
     photo: str = ""
     strokes: Sequence[Sequence[tuple[float, float]]] | None = None
     pixels: np.ndarray | None = None
+    own: Addition | None = None
+    """The user's `Classifier`, which replaces all of these. `digit` is then the place of one of its images."""
 
     @property
     def is_photo(self) -> bool:
-        return self.model == PHOTO_MODEL
+        return self.own.thing.is_photo if self.own else self.model == PHOTO_MODEL
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.own.thing.names if self.own else models.class_names(self.model)
 
 
 @dataclass(frozen=True)
 class Subject:
-    model: nn.Sequential
+    model: Any
     names: tuple[str, ...]
     x: Tensor
-    """(1, C, H, W), and exact in 8 bits."""
+    """(1, C, H, W)."""
     truth: int | None
     clean: Tensor
     """The class probabilities of x."""
     note: str
+    is_photo: bool
 
     @classmethod
     def load(cls, source: Source) -> "Subject":
-        pixels, truth, about = image_of(source)
-        x, model = as_input(pixels[None]), models.shared(source.model)
+        if source.own:
+            model, k = source.own.thing, source.digit
+            x, truth = model.x[k : k + 1], None if model.labels is None else int(model.labels[k])
+            about, network = f"{source.own.name}, on image {k}.", model.note
+        else:
+            pixels, truth, about = image_of(source)
+            x, model, network = as_input(pixels[None]), models.shared(source.model), describe(source.model)
         unlabelled = (
             ""
             if truth is not None or source.photo
             else " No true label: the answer for the original is used."
         )
-        note = f"{about}{unlabelled} {describe(source.model)}"
-        return cls(model, models.class_names(source.model), x, truth, model(x).double().softmax(1)[0], note)
-
-    @property
-    def is_photo(self) -> bool:
-        return self.x.shape[1] == 3
+        clean = model(x).double().softmax(1)[0]
+        return cls(model, source.names, x, truth, clean, f"{about}{unlabelled} {network}", source.is_photo)
 
     @property
     def y(self) -> int:
@@ -103,7 +113,7 @@ class Subject:
         """What the network says and what that means, as the end of a sentence."""
         says, name = f"the network says {self.says(p)}", self.names[self.y]
         if self.fooled(p, target):
-            wrong = " It already misclassified this digit." if self.misclassified else ""
+            wrong = " It already misclassified this image." if self.misclassified else ""
             return (
                 f"{says}, not {name}: {attacker} {'works' if target is None else 'hits its target'}.{wrong}"
             )
@@ -121,7 +131,7 @@ class Subject:
     def leading(self, p: Tensor, count: int, target: int | None = None) -> list[int]:
         """The classes worth showing: y, the target, then the likeliest others."""
         first = [self.y] if target is None else [self.y, target]
-        return list(dict.fromkeys(first + p.topk(count).indices.tolist()))[:count]
+        return list(dict.fromkeys(first + p.topk(min(count, len(p))).indices.tolist()))[:count]
 
     def bars(self, p: Tensor, classes: Sequence[int]) -> list[Bar]:
         top, shares = int(p.argmax()), p[list(classes)].tolist()
@@ -146,7 +156,7 @@ def image_of(source: Source) -> tuple[np.ndarray, int | None, str]:
     if source.pixels is None:
         return framing.drawn(source.strokes or ()), None, "Your drawing."
     frame = framing.photo if source.is_photo else framing.digit
-    return frame(source.pixels), None, "Your upload."
+    return frame(source.pixels), None, "Your picture."
 
 
 def describe(model: str) -> str:

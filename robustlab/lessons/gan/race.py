@@ -11,8 +11,18 @@ from robustlab.gan.data import SD, SHAPES
 from robustlab.gan.settings import PLANE
 from robustlab.gan.training import JUDGED
 from robustlab.lessons.gan import plane
-from robustlab.lessons.gan.style import LABELS, STYLES, clipping, cursor, family_colour, history, history_plot
+from robustlab.lessons.gan.style import (
+    STYLES,
+    clipping,
+    cursor,
+    family_colour,
+    history,
+    history_plot,
+    named,
+    verdict,
+)
 from robustlab.stage import Axis, Batch, Frame, Picture, Scene, plots
+from robustlab.stage.additions import Addition
 from robustlab.stage.panels import Panel
 from robustlab.stage.text import percent
 
@@ -31,7 +41,7 @@ Strokes = Sequence[Sequence[tuple[float, float]]]
 @dataclass(frozen=True)
 class Settings:
     data: str | Strokes = "ring"
-    rival: str = "linear"  # or "all"
+    rival: str | Addition = "linear"  # or "all"
     flip: float = 0.3
     clip: float | None = None
     penalty: bool = True
@@ -81,11 +91,11 @@ def sketched(strokes: Strokes) -> gan.Mixture:
     return gan.drawn(points)
 
 
-def _sentence(step: int, standings: dict[str, Standing]) -> str:
+def _sentence(step: int, standings: dict[str, Standing], labels: dict[str, str]) -> str:
     (_, standard), *rivals = standings.items()
     said = f"At step {step:,} the standard GAN {standard.words}."
     if len(rivals) == 1:
-        return f"{said} {LABELS[rivals[0][0]]} {rivals[0][1].words}."
+        return f"{said} {labels[rivals[0][0]]} {rivals[0][1].words}."
     winners = sum(standings[name].score.success for name in gan.SYMMETRIC)
     return f"{said} **{winners} of {len(gan.SYMMETRIC)}** symmetric GANs cover every mode."
 
@@ -93,8 +103,9 @@ def _sentence(step: int, standings: dict[str, Standing]) -> str:
 def scene(settings: Settings) -> Scene:
     data = SHAPES[settings.data]() if isinstance(settings.data, str) else sketched(settings.data)
     duel = settings.rival != "all"
-    names = ["log", settings.rival] if duel else list(gan.TRANSFORMS)
-    players = [gan.Player(name, settings.flip, settings.clip) for name in names]
+    transforms = dict([named("log"), named(settings.rival)]) if duel else gan.TRANSFORMS
+    names, labels = list(transforms), {name: f.label for name, f in transforms.items()}
+    players = [gan.Player(f, settings.flip, settings.clip) for f in transforms.values()]
     penalty, modes = PLANE.penalty * settings.penalty, int(data.modes.max()) + 1
 
     def frame(models: list[gan.Gan], sights: list[plane.Sight]) -> Frame:
@@ -110,7 +121,7 @@ def scene(settings: Settings) -> Scene:
                 standing.score.quality,
             )
             numbers[f"{name} off the plot"], numbers[f"{name} diverged"] = standing.outside, standing.diverged
-        return Frame(shown, _sentence(step, standings), numbers)
+        return Frame(shown, _sentence(step, standings, labels), numbers)
 
     def stream() -> Iterator[Batch]:
         frames, trails = {}, [np.empty((0, 2))] * len(names)
@@ -128,15 +139,16 @@ def scene(settings: Settings) -> Scene:
         colour, dash, _ = STYLES[name]
         if duel:
             colour = family_colour(name)
-            panels[name] = plane.plot(LABELS[name], data, colour)
+            panels[name] = plane.plot(labels[name], data, colour)
         else:
-            panels[name] = Picture(LABELS[name], colour=colour)
-        lines[name] = plots.line(colour, LABELS[name], dash=dash, width=3 if duel else 2)
+            panels[name] = Picture(labels[name], colour=colour)
+        lines[name] = plots.line(colour, labels[name], dash=dash, width=3 if duel else 2)
     panels["history"] = history_plot(lines, modes, STEPS, ("modes covered", "good samples"))
 
     added = f"Our logit penalty of {penalty:g} is on" if penalty else "Our logit penalty is off"
     key = "Arrows show the feedback." if duel else "Captions count modes, and rings mark missed ones."
     critic = "".join(f" Wasserstein has {clipping(p.clip)}." for p in players if p.transform.critic)
+    own = f" {verdict(transforms['own'])}" if "own" in transforms else ""
     return Scene(
         Axis.over("step", "step", STEPS, start=0, text="{:,.0f}".format),
         panels,
@@ -146,5 +158,5 @@ def scene(settings: Settings) -> Scene:
         rows=() if duel else (1, 0.1, 1),  # The empty row parts the captions from the next titles.
         columns=(1, 1, 0.8) if duel else (1, 1, 1, 1, 1.9),
         note="The background is blue where D says real. A good sample lies within 3 sd of the data. "
-        f"{key} {added}.{critic}",
+        f"{key} {added}.{critic}{own}",
     )

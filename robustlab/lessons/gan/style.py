@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from robustlab import gan
 from robustlab.stage import Plot, palette, plots
+from robustlab.stage.additions import Addition
 from robustlab.stage.panels import Trace
 from robustlab.stage.scene import Numbers
 
@@ -24,13 +25,37 @@ STYLES = {
     "piece2": Style(palette.CLEAN, "longdashdot", "triangle-down"),
     "wasserstein": Style(palette.INK, "solid", "star"),
     "nonsaturating": Style(palette.MUTED, "dot", "circle-open"),
+    "own": Style(palette.VIOLET, "solid", "diamond"),
 }
 LABELS = {name: transform.label for name, transform in gan.TRANSFORMS.items()}
 
 
 def family_colour(name: str) -> str:
     """For samples, and wherever only two GANs are compared: standard, robust, or neither."""
-    return {"log": palette.BASELINE, "nonsaturating": palette.GOLD}.get(name, palette.ROBUST)
+    others = {"log": palette.BASELINE, "nonsaturating": palette.GOLD, "own": palette.VIOLET}
+    return others.get(name, palette.ROBUST)
+
+
+def named(choice: str | Addition) -> tuple[str, gan.Transform]:
+    """The key in STYLES and the transform for a choice of f."""
+    if isinstance(choice, str):
+        return choice, gan.TRANSFORMS[choice]
+    given = choice.thing
+    return "own", given if isinstance(given, gan.Transform) else gan.Transform(choice.name, given)
+
+
+def verdict(f: gan.Transform) -> str:
+    """A sentence on which of the theorem's conditions f meets."""
+    found = gan.conditions(f)
+    met = {
+        "strictly increasing": found.increasing,
+        "differentiable": found.differentiable,
+        "symmetric": found.symmetric,
+    }
+    if found.robust:
+        return f"{f.label} meets the theorem's three conditions."
+    failed = " and not ".join(name for name in met if not met[name])
+    return f"{f.label} is not {failed}, so the theorem does not cover it."
 
 
 def clipping(clip: float | None) -> str:

@@ -5,26 +5,51 @@ from dataclasses import dataclass
 import numpy as np
 
 from robustlab import gan
-from robustlab.lessons.gan.style import LABELS
+from robustlab.lessons.gan.style import LABELS, family_colour, named
 from robustlab.stage import Axis, Frame, Line, Lines, Scene, palette, plots, singly
+from robustlab.stage.additions import Addition
 from robustlab.stage.text import number
 
 FLIPS = Axis.over("p", "p", np.arange(50) / 100, start=0.3, text="{:.2f}".format)
 SCORES = np.array([1e-6, 1e-4, *np.linspace(0, 1, 201)[1:-1], 1 - 1e-4, 1 - 1e-6])
+NOISE = 1e-12  # the rounding error of a numerical slope
 
 
 @dataclass(frozen=True)
 class Settings:
-    transform: str = "linear"
+    transform: str | Addition = "linear"
     skew: float = 0
 
 
 def reversal(feedback: np.ndarray) -> float:
-    """The score below which the expected feedback is negative, or 0."""
-    if not (feedback < 0).any():
+    """The highest score at which the expected feedback is negative, or 0."""
+    if not (feedback < -NOISE).any():
         return 0
-    last = np.flatnonzero(feedback < 0)[-1]
+    last = np.flatnonzero(feedback < -NOISE)[-1]
     return float(np.interp(0, feedback[last : last + 2], SCORES[last : last + 2]))
+
+
+def _where(feedback: np.ndarray) -> str:
+    """With a user's f, the feedback may reverse anywhere."""
+    negative, end = np.flatnonzero(feedback < -NOISE), number(reversal(feedback), 2)
+    if not negative.size:
+        return "**never reverses**" if (feedback > NOISE).any() else "**is zero**"
+    if not (feedback[: negative[-1]] > NOISE).any():
+        return (
+            "**reverses** at every D" if negative[-1] == len(SCORES) - 1 else f"**reverses** where D < {end}"
+        )
+    return f"**reverses** at some D between {number(SCORES[negative[0]], 2)} and {end}"
+
+
+def _reversed(feedback: np.ndarray, end: float) -> dict[str, np.ndarray]:
+    """The area between the negative feedback and zero."""
+    return {"x": np.r_[0, SCORES[end > SCORES], end], "y": np.r_[0, np.minimum(feedback[end > SCORES], 0), 0]}
+
+
+def _span(low: float, high: float, *curves: np.ndarray) -> tuple[float, float]:
+    """The usual range, or a wider one where a curve leaves it at middling scores."""
+    middle = np.array(curves)[:, np.abs(SCORES - 0.5) <= 0.35]
+    return min(low, 1.1 * middle.min()), max(high, 1.1 * middle.max())
 
 
 def _checklist(f: gan.Transform) -> list[Line]:
@@ -38,8 +63,12 @@ def _checklist(f: gan.Transform) -> list[Line]:
 
 
 def scene(settings: Settings) -> Scene:
-    chosen = gan.skewed(settings.transform, settings.skew)
-    both = {"log": (gan.TRANSFORMS["log"], palette.BASELINE), "chosen": (chosen, palette.ROBUST)}
+    name, unskewed = named(settings.transform)
+    chosen, heights, pushes = gan.skewed(unskewed, settings.skew), (-1.5, 1.5), (-0.5, 0.75)
+    if name == "own":
+        heights = _span(*heights, unskewed(SCORES), -unskewed(SCORES))
+        pushes = _span(*pushes, *(gan.expected_feedback(unskewed, p, SCORES) for p in (0, 0.5)))
+    both = {"log": (gan.TRANSFORMS["log"], palette.BASELINE), "chosen": (chosen, family_colour(name))}
     shapes, curves = {}, {"zero": plots.line(palette.MUTED, "", [0, 1], [0, 0], width=1, given=True)}
     for key, (f, colour) in both.items():
         values = f(SCORES)
@@ -54,13 +83,9 @@ def scene(settings: Settings) -> Scene:
         shown, below, said = {}, {}, {}
         for key, (f, _) in both.items():
             push = gan.expected_feedback(f, p, SCORES)
-            end = below[key] = reversal(push)
+            below[key], said[key] = reversal(push), _where(push)
             shown[key] = {"x": SCORES.astype(np.float32), "y": push.astype(np.float32)}
-            shown[f"{key}-reversed"] = {
-                "x": np.r_[0, SCORES[push < 0], end],
-                "y": np.r_[0, push[push < 0], 0],
-            }
-            said[key] = f"**reverses** where D < {number(end, 2)}" if end else "**never reverses**"
+            shown[f"{key}-reversed"] = _reversed(push, below[key])
         return Frame(
             {"feedback": shown},
             f"At p = {p:.2f} the standard GAN's feedback {said['log']}"
@@ -75,13 +100,13 @@ def scene(settings: Settings) -> Scene:
             "shape": plots.plot(
                 "f(a), and −f(1 − a) dotted",
                 plots.axis("score a", 0, 1),
-                plots.axis("", -1.5, 1.5),
+                plots.axis("", *heights),
                 shapes,
             ),
             "feedback": plots.plot(
                 "The generator's expected feedback",
                 plots.axis("honest score D of a fake", 0, 1),
-                plots.axis("push towards real", -0.5, 0.75, dtick=0.25),
+                plots.axis("push towards real", *pushes, nticks=7),
                 curves,
             ),
             "log": Lines(LABELS["log"]),

@@ -1,11 +1,14 @@
 """The controls of the StableOpt lesson's views."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from inspect import signature
 
 from robustlab.lessons.stableopt.settings import Settings
 from robustlab.lessons.stableopt.variations import VARIATIONS
 from robustlab.stableopt import METHODS, Kernel
 from robustlab.stableopt.examples import LINE_KERNEL, PLANE_KERNEL, ROBOT_KERNEL
+from robustlab.stage.additions import Addition, Typed
 from robustlab.stage.controls import Controls
 
 DRAW = {"draw": "A draw from the GP"}
@@ -24,9 +27,29 @@ def _domain(c: Controls, name: str) -> None:
         c.scope(key, name)
 
 
-def _function(c: Controls, options: dict[str, str], default: str | None = None) -> str:
-    help = "A draw from the Gaussian process (GP) depends on the kernel and the seed."
-    return c.choice("function", "Test function", options, default=default, help=help)
+def _arguments(f: Callable[..., object]) -> int:
+    try:
+        return (
+            2
+            if [each.default is each.empty for each in signature(f).parameters.values()][:2] == [True] * 2
+            else 1
+        )
+    except ValueError:  # A built-in function may have no signature.
+        return 1
+
+
+def _function(c: Controls, options: dict[str, str], default: str | None = None) -> str | Addition:
+    typed, domain = Typed("f", "x", "2*exp(-8*(x - 3)^2) + sin(x)"), "x runs from 0 to 10"
+    if options is SURFACES:
+        typed, domain = (
+            Typed("f", "xy", "20*sin(x*y) - 5*x"),
+            "x runs from −0.95 to 3.2, and y from −0.45 to 4.4",
+        )
+    own = [each for each in c.offered("function") if _arguments(each.thing) == len(typed.variables)]
+    help = (
+        f"A draw from the Gaussian process (GP) depends on the kernel and the seed. In a formula, {domain}."
+    )
+    return c.selector("function", "Test function", options, own, default=default, typed=typed, help=help)
 
 
 # A heavy view runs every method on many seeds, so its sliders act on release.

@@ -146,7 +146,7 @@ def placed(problem: Problem, points: ArrayLike) -> Shown:
 
 def shares(values: Floats, span: Span) -> np.ndarray:
     """Where values lie in a span, from 0 to 1."""
-    return np.clip((values - span[0]) / (span[1] - span[0]), 0, 1)
+    return np.clip((values - span[0]) / (span[1] - span[0] or 1), 0, 1)
 
 
 def relief(problem: Problem, share: np.ndarray, colour: str = BLUE, size: int = 200) -> str:

@@ -3,8 +3,8 @@
 import { button, setText } from "./dom.js";
 
 export class Screen {
-  /** The stage fills the window even when it is not presenting. */
-  alwaysFills = new URLSearchParams(location.search).get("embed") === "true";
+  /** The stage fills the window even when it is not presenting: when embedded, and in a notebook's frame. */
+  alwaysFills = new URLSearchParams(location.search).get("embed") === "true" || location.href === "about:srcdoc";
   presenting = false;
   showsSettings = false;
 
