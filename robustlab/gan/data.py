@@ -1,7 +1,9 @@
 """What the GANs learn in the plane, and how their samples are judged."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +17,8 @@ MAX_POINTS = 5000
 PIECE_GAP = 3 * SD  # points further apart than this belong to separate pieces of a drawing
 PART_RADIUS = 1.2  # a long piece is cut into parts that reach this far
 FAIR_SHARE = 0.16  # a mode is covered above this part of its share of the data: 2% of samples on the ring
+LIGHTEST = 8  # the fewest Gaussians in a stroke, so that a dot is not lost beside a long line
+Strokes = Sequence[Sequence[tuple[float, float]]]
 
 
 @dataclass(frozen=True)
@@ -119,6 +123,22 @@ def drawn(points: ArrayLike) -> Mixture:
         raise InputError(f"Every coordinate must be a number from −{EXTENT:g} to {EXTENT:g}. Rescale them.")
     pieces = fclusterdata(centres, PIECE_GAP, "distance") if len(centres) > 1 else np.ones(1)
     return Mixture(centres, pieces.astype(np.intp) - 1)
+
+
+def sketched(strokes: Strokes) -> Mixture:
+    """Gaussians along the strokes of the pad, evenly spaced however fast they were drawn."""
+    if not strokes:
+        raise InputError("Draw a few dots or lines on the pad.")
+    centres = []
+    for stroke in strokes:
+        corners = (np.array(stroke) - 0.5) * [5.4, -5.4]
+        along = np.cumsum([0, *(np.hypot(*(b - a)) for a, b in pairwise(corners))])
+        marks = np.linspace(0, along[-1], max(LIGHTEST, 1 + int(along[-1] / SD)))
+        centres.append(np.column_stack([np.interp(marks, along, values) for values in corners.T]))
+    points = np.vstack(centres)
+    if len(points) > 1000:  # Keep one point in each small cell, so that no piece is lost.
+        points = points[np.unique(np.round(points / SD), axis=0, return_index=True)[1]]
+    return drawn(points)
 
 
 SHAPES = {"ring": ring, "grid": grid, "moons": moons}

@@ -11,7 +11,7 @@ import orjson
 from tqdm import tqdm
 
 from robustlab.errors import InputError, check_choice
-from robustlab.lessons import catalogue
+from robustlab.lessons import catalogue, scripts
 from robustlab.publish import kinds
 from robustlab.stage import Controls, Lesson, View, export, links
 from robustlab.stage.additions import Addition
@@ -76,7 +76,8 @@ def show(link: str, *, name: str | None = None, **things: Any) -> Shown:
     controls = Controls(values, brought)
     sweep = _computed(Sweep(view.scene(view.controls(controls))))
     start, hidden = sweep.axis.linked(values), values.get("hide") == "1"
-    return Shown(export.Saved(lesson, view, sweep.recording(), controls.summary, start, hidden))
+    python = scripts.exported(lesson, view, Controls(values, brought), sweep.axis)
+    return Shown(export.Saved(lesson, view, sweep.recording(), controls.summary, start, hidden, python))
 
 
 def _view_for(lesson: Lesson, link: Mapping[str, str], brought: Sequence[Addition]) -> View:

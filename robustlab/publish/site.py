@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 from robustlab import templates
 from robustlab.errors import InputError
 from robustlab.lessons import catalogue
+from robustlab.lessons.scripts import exported
 from robustlab.paths import ASSETS
 from robustlab.publish import prepared
 from robustlab.publish.lecture import Lecture
@@ -74,7 +75,8 @@ def _scripts() -> Files:
 def _saved(lesson: Lesson, link: Mapping[str, str]) -> Saved:
     view, controls = lesson.view(link.get("view")), Controls(link)
     sweep = prepared.finished(view.scene, view.controls(controls))
-    return Saved(lesson, view, sweep, controls.summary, sweep.axis.linked(link))
+    python = exported(lesson, view, Controls(link), sweep.axis)
+    return Saved(lesson, view, sweep, controls.summary, sweep.axis.linked(link), script=python)
 
 
 def _pages(lesson: Lesson, tabs: Mapping[str, str], report: Callable[[str], object]) -> Files:

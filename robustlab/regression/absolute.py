@@ -88,3 +88,13 @@ def _mehrotra_step(
     state = a - length * dv, b + length * dv, above + length * d_above, below + length * d_below
     done = gap(*state)[:, 0] <= 1e-12 * median(np.abs(r)) + 1e-16
     return done, w + length * dw, *state
+
+
+def by_simplex(X: Array, y: Array) -> Array:
+    """Minimise Σ (above + below) subject to b + Xw + above − below = y. Returns b and w."""
+    from scipy import optimize, sparse
+
+    n, p = len(y), X.shape[1] + 1
+    rows = sparse.hstack([np.ones((n, 1)), X, sparse.eye(n), -sparse.eye(n)])
+    costs, bounds = np.r_[np.zeros(p), np.ones(2 * n)], [(None, None)] * p + [(0, None)] * (2 * n)
+    return optimize.linprog(costs, A_eq=rows, b_eq=y, bounds=bounds, method="highs-ds").x[:p]

@@ -5,7 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from robustlab.server import homework, staging, visit
+from robustlab.errors import InputError
+from robustlab.lessons import scripts
+from robustlab.server import homework, registry, staging, visit
 from robustlab.server.widgets import shown
 from robustlab.stage import Lesson, View
 
@@ -25,12 +27,13 @@ def show(lesson: Lesson) -> None:
             label_visibility="collapsed",
             **shown(f"view-{lesson.topic.path}", view.key, lambda key: setattr(memory, "view", key)),
         )
-    staging.stage(staging.controls(lesson, view), partial(here.follow, lesson))
+    data = staging.controls(lesson, view)
+    staging.stage(data, partial(here.follow, lesson))
     if not st.context.is_embedded:
-        _words(lesson, view)
+        _words(lesson, view, data["problem"], data["token"])
 
 
-def _words(lesson: Lesson, view: View) -> None:
+def _words(lesson: Lesson, view: View, problem: str, token: str | None) -> None:
     left, right = st.columns(2, gap="large")
     left.header("The idea", anchor=False)
     left.markdown(inspect.cleandoc(view.idea))
@@ -44,7 +47,11 @@ def _words(lesson: Lesson, view: View) -> None:
     # These are sent only once opened: typesetting and highlighting them would delay the first picture.
     if (notation := st.expander("Notation", on_change="rerun")).open:
         notation.markdown(lesson.notation_list)
+    if (python := st.expander("Copy as Python", on_change="rerun")).open:
+        with python:
+            _python(lesson, view, problem, token)
     if (code := st.expander("The code that is running", on_change="rerun")).open:
+        code.markdown("These are parts of robustlab, to read. For a script to run, open **Copy as Python**.")
         if view.stored:
             code.markdown(view.stored)
         code.code(view.source)
@@ -52,3 +59,23 @@ def _words(lesson: Lesson, view: View) -> None:
         st.markdown(lesson.reference_list)
     st.header("Exercises", anchor=False)
     homework.panel(lesson.topic.path)
+
+
+def _python(lesson: Lesson, view: View, problem: str, token: str | None) -> None:
+    """The script for the present settings, and for where the main slider was last released."""
+    on_stage, job = visit.current().shown, registry.find(token or "")
+    try:
+        if problem or on_stage is None:
+            raise InputError(problem)
+        script = scripts.script(
+            lesson, view, on_stage[1].varied({}), job.sweep.axis if job and job.sweep else None
+        )
+    except InputError as error:
+        st.text(f"There is no script for these settings. {error}")
+        return
+    name = f"{lesson.topic.path}-{view.key}"
+    st.markdown("With robustlab installed, this script prints the numbers in the sentence under the picture.")
+    st.code(script.text)
+    with st.container(horizontal=True):
+        st.download_button("Download the script", script.text, f"{name}.py", on_click="ignore")
+        st.download_button("Download as a notebook", script.notebook, f"{name}.ipynb", on_click="ignore")

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from robustlab.errors import InputError
-from robustlab.lessons import catalogue
+from robustlab.lessons import catalogue, scripts
 from robustlab.server import queue, registry, visit
 from robustlab.stage import export, numerals
 from robustlab.stage.scene import Abandoned
@@ -142,7 +142,16 @@ async def page(request: Request, gone: Gone) -> Response:
     lesson = await to_thread.run_sync(catalogue.lesson, asked["path"])
     start = stop if (stop := _whole(request, "stop")) in job.sweep.frames else None
     hidden = bool(_whole(request, "hide"))
-    saved = export.Saved(
-        lesson, lesson.view(asked.get("view")), job.sweep, asked.getlist("setting"), start, hidden
-    )
+    view, axis, python = lesson.view(asked.get("view")), job.sweep.axis, ""
+    if (
+        (here := visit.find(asked.get("visit", "")))
+        and here.shown
+        and here.path == asked["path"]
+        and here.shown[0].key == view.key
+    ):
+        position = {} if start is None else {axis.key: numerals.write(axis.values[start])}
+        python = await to_thread.run_sync(
+            scripts.exported, lesson, view, here.shown[1].varied(position), axis
+        )
+    saved = export.Saved(lesson, view, job.sweep, asked.getlist("setting"), start, hidden, python)
     return HTMLResponse(await to_thread.run_sync(export.page, saved))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ from robustlab.stableopt.neighbourhoods import SLACK, Listed, Neighbourhoods, ba
 
 MAX_POINTS = 1_000_000
 MAX_AXES = 6
+HIGHEST = 1_000_000_000
 
 # f(x, y, ...) with one argument per axis, or its values in the shape of the grid.
 Function = Callable[..., ArrayLike] | ArrayLike
@@ -52,6 +53,14 @@ class Problem:
     def regret(self, candidate: int) -> float:
         """The ε-regret: max g − g(candidate)."""
         return float(self.g[self.optimum] - self.g[candidate])
+
+    def with_function(self, function: Callable[..., ArrayLike]) -> "Problem":
+        """The same problem for f(x) or f(x, y), with the prior's mean and sd changed to suit it."""
+        f = values_of(function, "f", dict(zip("xy", self.points.T, strict=False)))
+        if np.abs(f).max() > HIGHEST:
+            raise InputError(f"f reaches {f[np.abs(f).argmax()]:.3g}. Scale it to stay within ±{HIGHEST:,}.")
+        sd = 0.65 * float(np.abs(f - f.mean()).max()) if np.ptp(f) > 1e-50 else 1
+        return replace(self, f=f, kernel=replace(self.kernel, mean=float(f.mean()), sd=sd))
 
 
 def on_grid(

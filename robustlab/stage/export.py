@@ -28,6 +28,8 @@ class Saved:
     """The controls' values, in words."""
     start: int | None = None
     hidden: bool = False
+    script: str = ""
+    """Python that prints the numbers at the opening stop."""
 
     @property
     def data(self) -> dict[str, Any]:
@@ -79,4 +81,5 @@ def page(saved: Saved, links: Mapping[str, str] | None = None, tries: Mapping[st
         references=html(lesson.reference_list),
         stored=html(view.stored),
         code=view.source,
+        python=saved.script,
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
+from scipy import ndimage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 from torch import Tensor, nn
@@ -82,3 +83,17 @@ def best_possible(x: Tensor, y: Tensor, eps: float, norm: str) -> float:
     """
     meet = torch.cdist(x[y == 0].double(), x[y == 1].double(), attacks.NORMS[norm].order) <= 2 * eps
     return 1 - int((maximum_bipartite_matching(csr_array(meet.numpy())) >= 0).sum()) / len(x)
+
+
+def regions(
+    model: nn.Module, eps: float, norm: str, width: float, height: float, cell: float = 0.01
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """On a grid that reaches ±width and ±height: the answers, their boundary, and the band within ε of it."""
+    across, up = (torch.arange(-size + cell / 2, size, cell) for size in (width, height))
+    answers = model(torch.cartesian_prod(up, across).flip(1)).diff()[:, 0].gt(0).view(len(up), -1).numpy()
+    edge = answers & ndimage.binary_dilation(~answers)
+    band = np.zeros_like(edge)
+    if edge.any():
+        far = ndimage.distance_transform_edt(~edge) if norm == "l2" else ndimage.distance_transform_cdt(~edge)
+        band = far * cell < eps
+    return answers, edge, band

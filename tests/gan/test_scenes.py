@@ -76,7 +76,7 @@ def test_a_dense_scribble_keeps_its_separate_dot():
 
 def test_a_sketch_is_upright_and_evenly_spaced():
     centres = race.sketched([[(0, 0), (0.01, 0), (1, 0)], [(0.5, 1)]]).centres
-    line = centres[: -race.LIGHTEST]
+    line = centres[: -gan.data.LIGHTEST]
     assert centres[-1] == pytest.approx([0, -2.7]) and (line[:, 1] == 2.7).all()
     assert np.ptp(np.diff(line[:, 0])) < 1e-9
     with pytest.raises(InputError, match="Draw"):

@@ -1,13 +1,12 @@
 """The race: GANs that train side by side from one seed, with frames as they go."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from robustlab import InputError, gan
-from robustlab.gan.data import SD, SHAPES
+from robustlab import gan
+from robustlab.gan.data import SHAPES, Strokes, sketched
 from robustlab.gan.settings import PLANE
 from robustlab.gan.training import JUDGED
 from robustlab.lessons.gan import plane
@@ -34,8 +33,6 @@ STEPS = (
     *range(200, 500, 25),
     *range(500, PLANE.steps + 1, 100),
 )
-LIGHTEST = 8  # the fewest Gaussians in a stroke, so that a dot is not lost beside a long line
-Strokes = Sequence[Sequence[tuple[float, float]]]
 
 
 @dataclass(frozen=True)
@@ -73,22 +70,6 @@ class Standing:
     def caption(self) -> str:
         modes = f"**{self.score.covered} of {len(self.score.counts)}**"
         return "**diverged**" if self.diverged else f"{modes}, {percent(self.score.quality)} good"
-
-
-def sketched(strokes: Strokes) -> gan.Mixture:
-    """Gaussians along the strokes of the pad, evenly spaced however fast they were drawn."""
-    if not strokes:
-        raise InputError("Draw a few dots or lines on the pad.")
-    centres = []
-    for stroke in strokes:
-        corners = (np.array(stroke) - 0.5) * [5.4, -5.4]
-        along = np.cumsum([0, *(np.hypot(*(b - a)) for a, b in pairwise(corners))])
-        marks = np.linspace(0, along[-1], max(LIGHTEST, 1 + int(along[-1] / SD)))
-        centres.append(np.column_stack([np.interp(marks, along, values) for values in corners.T]))
-    points = np.vstack(centres)
-    if len(points) > 1000:  # Keep one point in each small cell, so that no piece is lost.
-        points = points[np.unique(np.round(points / SD), axis=0, return_index=True)[1]]
-    return gan.drawn(points)
 
 
 def _sentence(step: int, standings: dict[str, Standing], labels: dict[str, str]) -> str:

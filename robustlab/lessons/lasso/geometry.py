@@ -29,7 +29,7 @@ def scene(settings: Settings) -> Scene:
     W = settings.w(X, y, lams)
     errors = shown(np.linalg.norm(y - W @ X.T, axis=1), data)
     order = np.argsort(-np.abs(W).max(axis=0), kind="stable")
-    turns = np.exp(2j * np.pi * np.random.default_rng(settings.draw).random(len(order)))
+    turns = np.exp(2j * np.pi * np.random.default_rng(settings.draw).random(len(order)))[order]
     longest = float((errors + lams * np.abs(W).sum(axis=1)).max()) or 1.0
     head, places = 0.035 * longest, 3 - int(np.floor(np.log10(longest)))
 

@@ -8,23 +8,13 @@ import numpy as np
 
 from robustlab import regression
 from robustlab.lessons.losses.drawing import STYLES, Race
-from robustlab.regression.losses import Array
+from robustlab.regression.absolute import by_simplex
 from robustlab.stage import Axis, Bar, Bars, Frame, Scene, plots, singly
 from robustlab.stage.text import number
 
 SIZES = (100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
 SIMPLEX_ROWS = 2_000
 METHODS = {"squared": "Squared", "absolute": "Absolute, interior point", "simplex": "Absolute, simplex"}
-
-
-def by_simplex(X: Array, y: Array) -> Array:
-    """Minimise Σ (above + below) subject to b + Xw + above − below = y. Returns b and w."""
-    from scipy import optimize, sparse
-
-    n, p = len(y), X.shape[1] + 1
-    rows = sparse.hstack([np.ones((n, 1)), X, sparse.eye(n), -sparse.eye(n)])
-    costs, bounds = np.r_[np.zeros(p), np.ones(2 * n)], [(None, None)] * p + [(0, None)] * (2 * n)
-    return optimize.linprog(costs, A_eq=rows, b_eq=y, bounds=bounds, method="highs-ds").x[:p]
 
 
 def milliseconds(job: Callable[[], object]) -> float:

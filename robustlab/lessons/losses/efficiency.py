@@ -17,12 +17,18 @@ GRID = np.linspace(-6, 6, 81)
 """Errors of the slope, in standard deviations of least squares on clean data."""
 
 
+def sizes(n: int, d: int) -> tuple[int, int]:
+    """How many rows each sample has, and how many samples there is time for."""
+    rows = min(n, max(100, 3 * d))
+    return rows, int(np.clip(1e6 / (rows * (d + 1)), 100, 1000))
+
+
 def scene(settings: Settings) -> Scene:
     sample = Sample(settings.source)
     data, (n, d) = sample.data, sample.data.X.shape
     rng = np.random.default_rng([settings.source.seed, 2])
-    X = data.X[np.sort(rng.permutation(n)[: max(100, 3 * d)])]
-    count = int(np.clip(1e6 / (len(X) * (d + 1)), 100, 1000))
+    rows, count = sizes(n, d)
+    X = data.X[np.sort(rng.permutation(n)[:rows])]
     clean = sample.centre.predict(X) + sample.noise * rng.normal(size=(count, len(X)))
     model = contaminate(X, clean, settings.kind, sample.noise, rng)
 

@@ -1,17 +1,12 @@
 """What the StableOpt lesson's controls set."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from robustlab import InputError, stableopt
-from robustlab.functions import values_of
+from robustlab import stableopt
 from robustlab.stableopt import Kernel, Problem, Round
 from robustlab.stableopt.examples import LINE_KERNEL
 from robustlab.stage.additions import Addition
-
-HIGHEST = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -37,16 +32,10 @@ class Settings:
         return self._problem(stableopt.surface, "two-hills")
 
     def _problem(self, example: Callable[..., Problem], plain: str) -> Problem:
-        """A user's function replaces that of a `plain` example, and a prior that is as high and wide as it is."""
+        """A user's function replaces that of a `plain` example."""
         name = self.function if isinstance(self.function, str) else plain
         problem = example(name, self.eps, kernel=self.kernel, noise=self.noise, seed=self.seed)
-        if isinstance(self.function, str):
-            return problem
-        f = values_of(self.function.thing, "f", dict(zip("xy", problem.points.T, strict=False)))
-        if np.abs(f).max() > HIGHEST:
-            raise InputError(f"f reaches {f[np.abs(f).argmax()]:.3g}. Scale it to stay within ±{HIGHEST:,}.")
-        sd = 0.65 * float(np.abs(f - f.mean()).max()) if np.ptp(f) > 1e-50 else 1
-        return replace(problem, f=f, kernel=replace(self.kernel, mean=float(f.mean()), sd=sd))
+        return problem if isinstance(self.function, str) else problem.with_function(self.function.thing)
 
     def play(self, problem: Problem, method: str = "stableopt") -> Iterator[Round]:
         return stableopt.rounds_of(problem, method, self.rounds, self.seed, beta=self.beta)

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import torch
 from scipy import ndimage
 from torch import nn
 
@@ -16,7 +15,6 @@ from robustlab.stage import Frame, Scene, Updates, abandonable, images, palette,
 from robustlab.stage.text import percent
 from robustlab.training import plane
 
-CELL = 0.01
 CURVES = {
     "clean": ("Clean", palette.CLEAN, "dot"),
     "robust": ("Attacked", palette.ROBUST, "solid"),
@@ -93,13 +91,7 @@ def scene(settings: Settings) -> Scene:
 
 def _map(model: nn.Module, eps: float, norm: str) -> tuple[str, float]:
     """The two regions, the boundary and the band within ε of it, and the share of the picture in that band."""
-    across, up = (torch.arange(-size + CELL / 2, size, CELL) for size in (WIDTH, HEIGHT))
-    answers = model(torch.cartesian_prod(up, across).flip(1)).diff()[:, 0].gt(0).view(len(up), -1).numpy()
-    edge = answers & ndimage.binary_dilation(~answers)
-    band = np.zeros_like(edge)
-    if edge.any():
-        far = ndimage.distance_transform_edt(~edge) if norm == "l2" else ndimage.distance_transform_cdt(~edge)
-        band = far * CELL < eps
+    answers, edge, band = plane.regions(model, eps, norm, WIDTH, HEIGHT)
     pixels = images.shade(2.0 * answers - 1, *points.COLOURS[::-1], opacity=0.16)
     pixels[band] = images.shade(np.ones(1), palette.MUTED, opacity=0.3)
     pixels[ndimage.binary_dilation(edge)] = images.shade(np.ones(1), palette.MUTED)

@@ -17,6 +17,7 @@ async function download(mount, kind, extension) {
   const query = new URLSearchParams({
     stop: `${stage.stop}`,
     path: data.path,
+    visit: data.visit,
     view: data.link.view,
     hide: `${+stage.hidden}`,
   });
