@@ -81,7 +81,7 @@ def theorem(transform: str | Addition, p: float, _: Controls) -> Code:
     return fill(
         """
         f, p = $transform, $p
-        q = np.r_[1e-12, np.arange(1, 500) / 500, 1 - 1e-12]  # The generator's chance of heads.
+        q = np.r_[1e-12, np.arange(1, 100) / 100, 1 - 1e-12]  # The generator's chance of heads.
         P, Q = [0.5, 0.5], np.column_stack([q, 1 - q])
 
         print("At p =", p)

@@ -11,7 +11,8 @@ from robustlab.stage.additions import Addition
 from robustlab.stage.text import number
 
 # The fall to −∞ is as slow as p · log q, so q goes to 1e-300 for it to show at every p.
-_HALF = np.r_[np.linspace(0.05, 7, 50), np.geomspace(8, 690, 10)]
+# Between the ends, q takes each hundredth, which is how exactly the sentence gives a minimum.
+_HALF = np.r_[np.log(np.arange(51, 100) / np.arange(49, 0, -1)), 5, 6, 7, np.geomspace(8, 690, 10)]
 _LOGITS = np.r_[-_HALF[::-1], 0, _HALF]
 Q = sigmoid(np.column_stack([_LOGITS, -_LOGITS]))
 TRUTH = len(_HALF)
