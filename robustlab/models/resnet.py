@@ -5,7 +5,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
@@ -30,10 +29,7 @@ def network(weights: Path) -> nn.Sequential:
     """The trained network as a sequence of stages, arranged for speed on a CPU."""
     with torch.device("meta"):
         net = resnet18().eval()
-    try:
-        net.load_state_dict(load_file(weights), assign=True)
-    except (SafetensorError, RuntimeError) as error:
-        raise InputError(f"{weights.name} is damaged, or does not hold ResNet-18's weights.") from error
+    net.load_state_dict(load_file(weights), assign=True)
     for parent in list(net.modules()):
         _fold_batch_norms(parent)
     *body, head = net.named_children()

@@ -17,7 +17,7 @@ import streamlit as st
 from PIL import Image
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from robustlab.server import components
+from robustlab.server import components, downloads
 from robustlab.stage import Click, Controls, clicks, numerals, strokes
 from robustlab.stage.numerals import write
 from robustlab.stage.uploads import Upload
@@ -53,11 +53,12 @@ class Widgets(Controls):
             yield
 
     def fetch(self, label: str, job: Callable[[Callable[[float], object] | None], object]) -> None:
-        bar = st.progress(0.0, label)
-        try:
-            job(lambda fraction: bar.progress(fraction, label))
-        finally:
-            bar.empty()
+        """Only the page's own thread may draw, so it watches a download that all visitors share."""
+        bar, download = st.empty(), downloads.join(job)
+        while not download.ends_within(0.2):
+            bar.progress(download.fraction, label)
+        bar.empty()
+        download.outcome.result()
 
     def read(self, file: Upload, reader: Callable[..., T], **options: Hashable) -> T:
         with st.spinner("Reading the file"):
