@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -22,3 +23,15 @@ def resnet_weights():
             )
         os.environ[weights.FOLDER_VARIABLE] = os.path.dirname(path)  # noqa: PTH120
         return weights.find()
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Find a program that a test needs. Without it, the test is skipped, but fails in CI."""
+
+    def find(name):
+        if path := shutil.which(name) or shutil.which(name, path="/usr/sbin"):
+            return path
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed.")
+
+    return find

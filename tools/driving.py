@@ -45,17 +45,22 @@ def server(
     environment = os.environ | {"ROBUSTLAB_CACHE": os.devnull} | dict(env or {})  # Nothing computed ahead.
     process = subprocess.Popen([*command, str(port)], cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
     try:
-        for _ in range(1200):
-            with socket.socket() as probe:
-                if process.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.05)
-        if process.poll() is not None:
-            raise RuntimeError(f"The server ended with status {process.returncode}.")
-        yield Server(port, process)
+        yield listening(process, port)
     finally:
         process.kill()
         process.wait()
+
+
+def listening(process: subprocess.Popen[bytes], port: int) -> Server:
+    """Wait until a process answers on its port."""
+    for _ in range(1200):
+        with socket.socket() as probe:
+            if process.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
+                break
+        time.sleep(0.05)
+    if process.poll() is not None:
+        raise RuntimeError(f"The server ended with status {process.returncode}.")
+    return Server(port, process)
 
 
 def chromium() -> str | None:

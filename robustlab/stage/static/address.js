@@ -8,6 +8,7 @@ const PERIOD_MS = 30_000;
 let rewrites = [];
 /** @type {{ path: string, changes: Record<string, string | number | null>, timer: number } | null} */
 let putOff = null;
+let toldHost = "";
 
 /** The address's parameters, with any rewrite that had to be put off. */
 export function parameters() {
@@ -38,11 +39,16 @@ export function rewrite(changes) {
     } catch {
       return; // The timer tries again.
     }
-    // A host such as Streamlit's Community Cloud shows the app in a frame, and owns the address bar.
-    if (parent !== window)
-      parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: url.search }, "*");
   }
+  tellHost();
   forgetRewrites();
+}
+
+/** A host such as Streamlit's Community Cloud shows the app in a frame, and owns the address bar. */
+function tellHost() {
+  if (parent !== window && location.href !== toldHost)
+    parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search }, "*");
+  toldHost = location.href;
 }
 
 /** Another address has been opened, so what was put off no longer applies. */
