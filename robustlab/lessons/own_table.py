@@ -43,10 +43,10 @@ def own_table(c: Controls) -> "Selection":
         mark = c.choice("decimal", "Decimal mark", {key: key.title() for key in MARKS}, help=help)
         help = "Change this if the column names look garbled. It does not affect Unicode or xlsx files."
         page = c.choice("alphabet", "Alphabet", CODE_PAGES, help=help)
-    return _columns(c, c.read(file, tables.read_table, decimal=MARKS[mark], code_page=page))
+    return chosen_columns(c, c.read(file, tables.read_table, decimal=MARKS[mark], code_page=page))
 
 
-def _columns(c: Controls, table: "pd.DataFrame") -> "Selection":
+def chosen_columns(c: Controls, table: "pd.DataFrame") -> "Selection":
     from robustlab.files.columns import numeric_columns, select
 
     for note in table.attrs["notes"][:MOST_NOTES]:

@@ -28,6 +28,12 @@ def _images(thing: Any) -> Any:
     return as_batch(thing)
 
 
+def _loss(thing: Any) -> Any:
+    from robustlab.regression import Loss, tabulated
+
+    return thing if isinstance(thing, Loss) else tabulated.tabulate(function(thing))
+
+
 def _table(thing: Any) -> Any:
     import pandas as pd
 
@@ -54,7 +60,7 @@ class Kind(NamedTuple):
 KINDS = {
     "model": Kind("Your model", _model, ("images", "labels", "classes", "normalize")),
     "images": Kind("Your images", _images),
-    "loss": Kind("Your loss"),
+    "loss": Kind("Your loss", _loss),
     "transform": Kind("Your f"),
     "function": Kind("Your f"),
     "data": Kind("Your data", _table),

@@ -1,7 +1,8 @@
 """Linear regression under a choice of loss: one fit, a sweep of them, or reweighting step by step."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,11 +10,13 @@ from numpy.typing import ArrayLike
 from robustlab.errors import InputError
 from robustlab.regression.absolute import least_absolute
 from robustlab.regression.batch import Batch, Problem, prepare
-from robustlab.regression.losses import LOSSES, Array
+from robustlab.regression.losses import LOSSES, Array, Loss
 from robustlab.regression.reweighting import half_scale, reweight, reweight_to_the_end, scale
+from robustlab.regression.tabulated import tabulate
 from robustlab.regression.trimmed import least_trimmed, refit_inliers
 
 NAMES = ("squared", "absolute", *LOSSES, "trimmed")
+LossLike = str | Loss | Callable[..., Any]
 STARTS = ("trimmed", "squared")
 MOST_FLOATS = 500_000
 """Each fit of a sweep weights its own copy of X. This bounds the memory that the copies take together."""
@@ -45,7 +48,7 @@ class Round:
 def fit(
     X: ArrayLike,
     y: ArrayLike,
-    loss: str = "huber",
+    loss: LossLike = "huber",
     *,
     threshold: float | None = None,
     start: str = "trimmed",
@@ -54,6 +57,7 @@ def fit(
     """Minimise Σ ρ(y − intercept − X @ coef). X is (n, d) or (n,), without a column of ones.
 
     `loss` is "squared", "absolute", a key of LOSSES, or "trimmed" (reweighted least trimmed squares).
+    It may also be a `Loss`, or any function ρ of a residual in units of the threshold.
     `threshold` is in the units of y. Without it, the threshold is the loss's tuning constant times
     median|r| / 0.6745, renewed at each step. A loss that is not convex descends from `start`: "trimmed",
     which withstands leverage points and draws its subsets from `seed`, or "squared".
@@ -63,40 +67,52 @@ def fit(
 
 def sweep(
     problem: Problem,
-    loss: str = "huber",
+    loss: LossLike = "huber",
     *,
     threshold: ArrayLike | None = None,
     start: str = "trimmed",
     seed: int = 0,
 ) -> list[Fit]:
     """`fit` for each data set of `prepare(X, y)`, or for one data set at each of many thresholds."""
-    batch, c = _with_thresholds(problem, loss, threshold, start)
+    rule = _resolve(loss)
+    batch, c = _with_thresholds(problem, rule, threshold, start)
     size = max(1, MOST_FLOATS // (batch.X.n * batch.X.p))
     pieces = (slice(first, first + size) for first in range(0, len(batch), size))
-    parts = [_minimise(batch[at], loss, c[at], threshold is None, start, seed) for at in pieces]
+    parts = [_minimise(batch[at], rule, c[at], threshold is None, start, seed) for at in pieces]
     return _fits(problem, *(np.concatenate(part) for part in zip(*parts, strict=True)))
 
 
 def rounds(
     X: ArrayLike,
     y: ArrayLike,
-    loss: str = "huber",
+    loss: LossLike = "huber",
     *,
     threshold: float | None = None,
     start: str = "squared",
     seed: int = 0,
 ) -> Iterator[Round]:
     """Reweighted least squares from `start`, without end. `fit.converged` says when it has come to rest."""
-    if loss not in LOSSES:
+    if not isinstance(rule := _resolve(loss), Loss):
         raise InputError(f"Reweighting needs one of the losses {', '.join(LOSSES)}, not {loss!r}.")
     problem = _single(X, y)
-    batch, c = _with_thresholds(problem, loss, threshold, start)
+    batch, c = _with_thresholds(problem, rule, threshold, start)
     w = _start(batch, start, seed)
     while True:
-        new, weights, used = reweight(batch, w, LOSSES[loss], c, threshold is None)
+        new, weights, used = reweight(batch, w, rule, c, threshold is None)
         at_rest = np.abs(new - w).max(axis=1) <= 1e-4 * scale(batch.residuals(w))[:, 0] + 1e-12
         yield Round(_fits(problem, w, at_rest)[0], (used * problem.y_unit).item(), weights[0])
         w = new
+
+
+def _resolve(loss: LossLike) -> str | Loss:
+    """A `Loss` for each loss that is minimised by reweighting, and the name of any other."""
+    if isinstance(loss, Loss):
+        return loss
+    if callable(loss):
+        return tabulate(loss)
+    if not isinstance(loss, str) or loss not in NAMES:
+        raise InputError(f"There is no loss {loss!r}. Pass a function, or choose from {', '.join(NAMES)}.")
+    return LOSSES.get(loss, loss)
 
 
 def _single(X: ArrayLike, y: ArrayLike) -> Problem:
@@ -106,16 +122,14 @@ def _single(X: ArrayLike, y: ArrayLike) -> Problem:
 
 
 def _with_thresholds(
-    problem: Problem, loss: str, threshold: ArrayLike | None, start: str
+    problem: Problem, loss: str | Loss, threshold: ArrayLike | None, start: str
 ) -> tuple[Batch, Array]:
     """The batch and a threshold (B, 1) for each of its members."""
-    if loss not in NAMES:
-        raise InputError(f"There is no loss {loss!r}. Choose from {', '.join(NAMES)}.")
     if start not in STARTS:
         raise InputError(f"There is no start {start!r}. Choose from {', '.join(STARTS)}.")
     batch = problem.batch
     if threshold is None:
-        return batch, np.full((len(batch), 1), LOSSES[loss].tuning if loss in LOSSES else 0.0)
+        return batch, np.full((len(batch), 1), loss.tuning if isinstance(loss, Loss) else 0.0)
     c = np.ravel(threshold)
     if c.dtype.kind not in "fiu" or not c.size or not (np.isfinite(c) & (c > 0)).all():
         raise InputError("The threshold must be a finite number above 0. For 0, use the absolute loss.")
@@ -130,23 +144,25 @@ def _start(batch: Batch, start: str, seed: int) -> Array:
     return least_trimmed(batch, seed) if start == "trimmed" else batch.least_squares()
 
 
-def _minimise(batch: Batch, loss: str, c: Array, scaled: bool, start: str, seed: int) -> tuple[Array, Array]:
+def _minimise(
+    batch: Batch, loss: str | Loss, c: Array, scaled: bool, start: str, seed: int
+) -> tuple[Array, Array]:
     match loss:
         case "squared":
             return batch.least_squares(), np.ones(len(batch), dtype=bool)
         case "absolute":
             return least_absolute(batch)
-        case "trimmed":
+        case str():  # "trimmed"
             return refit_inliers(batch, least_trimmed(batch, seed)), np.ones(len(batch), dtype=bool)
-        case "huber":
-            return reweight_to_the_end(batch, batch.least_squares(), LOSSES[loss], c, scaled)
+        case Loss() if loss is LOSSES["huber"]:
+            return reweight_to_the_end(batch, batch.least_squares(), loss, c, scaled)
     w = _start(batch, start, seed)
     if scaled and start == "trimmed":
         # A trimmed fit hugs its half of a short table, so its residuals understate the scale. Begin as
         # Yohai's MM-estimator does, with a fairer scale held fixed, or sound points would be lost for good.
         fair = half_scale(batch.residuals(w), batch.X.p)
-        w, _ = reweight_to_the_end(batch, w, LOSSES[loss], c * fair, False, limit=10)
-    return reweight_to_the_end(batch, w, LOSSES[loss], c, scaled)
+        w, _ = reweight_to_the_end(batch, w, loss, c * fair, False, limit=10)
+    return reweight_to_the_end(batch, w, loss, c, scaled)
 
 
 def _fits(problem: Problem, w: Array, converged: Array) -> list[Fit]:

@@ -25,6 +25,8 @@ class Loss:
     unit_rho: Callable[[Array], Array]
     unit_weight: Callable[[Array], Array]
     unit_psi: Callable[[Array], Array]
+    may_overshoot: bool = False
+    """Its parabolas are not known to lie above it, so a round of reweighting could go too far."""
 
     def rho(self, t: Array, c: Threshold) -> Array:
         return c**2 * self.unit_rho(np.abs(t) / c)

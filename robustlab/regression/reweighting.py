@@ -41,6 +41,17 @@ def _settled(w: Array, new: Array, c: Array) -> Array:
     return np.abs(new - w).max(axis=1) <= 1e-7 * np.minimum(c[:, 0], 1 + size) + 1e-14 * (1 + size)
 
 
+def _held_back(batch: Batch, w: Array, move: Array, loss: Loss, c: Array) -> Array:
+    """The longest of the strides 1, ½, ¼, … at whose end the total loss is still falling."""
+    r, change, stride = batch.residuals(w), batch.X.times(move), np.ones_like(c)
+    for _ in range(30):
+        too_far = np.vecdot(loss.influence(r - stride * change, c), change) < 0
+        if not too_far.any():
+            break
+        stride[too_far] /= 2
+    return stride
+
+
 def reweight_to_the_end(
     batch: Batch, w: Array, loss: Loss, c: Array, scaled: bool, limit: int = 3000
 ) -> tuple[Array, Array]:
@@ -53,6 +64,8 @@ def reweight_to_the_end(
         move = new - w
         kept = np.vecdot(move, last) / (np.vecdot(last, last) + 1e-300)
         stride = np.minimum(stride / np.maximum(1 - kept[:, None], 0.5), 1.9)
+        if loss.may_overshoot:
+            stride = _held_back(batch, w, move, loss, threshold)
         return _settled(w, new, threshold), w + stride * move, c, move, stride
 
     return iterate(step, batch, w, c, np.zeros_like(w), np.ones_like(c), limit=limit)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from robustlab.lasso.claims import Claim
 from robustlab.lessons.lasso.settings import WEIGHTS, Settings, Source
-from robustlab.lessons.own_table import own_table
+from robustlab.lessons.own_table import chosen_columns, own_table
+from robustlab.stage.additions import Addition
 from robustlab.stage.controls import Controls
 
 DATA = {"sparse": "Synthetic", "diabetes": "Diabetes", "upload": "File"}
@@ -19,7 +20,11 @@ NORMS = {"1": "1", "1.5": "1.5", "2": "2", "inf": "∞"}
 
 
 def source(c: Controls) -> Source:
-    kind = c.choice("data", "Data", DATA, help="Choose synthetic data, real data or your table.")
+    kind = c.selector(
+        "data", "Data", DATA, c.offered("data"), help="Choose synthetic data, real data or your table."
+    )
+    if isinstance(kind, Addition):
+        return Source("upload", table=chosen_columns(c, kind.thing))
     if kind == "upload":
         return Source(kind, table=own_table(c))
     if kind == "diabetes":

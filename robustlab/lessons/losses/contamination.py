@@ -71,7 +71,7 @@ def scene(settings: Settings) -> Scene:
                 "Error against ε",
                 "ε, the share of bad points",
                 plots.axis("error", *np.array([-0.04, 1.45]) * (worst or sample.noise)),
-                names={} if sample.simple else drawing.TITLES,
+                names={} if sample.simple else {loss: drawing.title_of(loss) for loss in settings.losses},
             ),
             "lines": drawing.EQUATIONS,
         },

@@ -6,11 +6,12 @@ from typing import Any
 
 from robustlab.lessons.losses.sample import Sample, Source
 from robustlab.lessons.losses.settings import Settings, round_number, round_numbers
-from robustlab.lessons.own_table import own_table
+from robustlab.lessons.own_table import chosen_columns, own_table
 from robustlab.regression import LOSSES
 from robustlab.regression import data as tables
 from robustlab.regression.losses import Array
 from robustlab.stage import clicks, numerals
+from robustlab.stage.additions import Addition, Typed
 from robustlab.stage.controls import Controls
 from robustlab.stage.text import number
 
@@ -37,8 +38,12 @@ TITLES = {name: loss.title for name, loss in LOSSES.items()}
 
 def source(c: Controls, rows: int) -> Source:
     """The data, before any click. `rows` is the view's usual size of a synthetic sample."""
-    name = c.choice(
-        "data", "Data", DATA, help="A seeded line with Gaussian noise, a classic table, or your own."
+    name = c.selector(
+        "data",
+        "Data",
+        DATA,
+        c.offered("data"),
+        help="A seeded line with Gaussian noise, a classic table, or your own.",
     )
     if name == "synthetic":
         with c.more("Size and seed"):
@@ -50,15 +55,15 @@ def source(c: Controls, rows: int) -> Source:
             seed = _seed(c)
         note = f"The data is y = 1 + x + Gaussian noise, with seed {seed}."
         return Source(tables.synthetic(rows, seed), note, seed=seed)
-    if name == "upload":
-        own = own_table(c)
+    if isinstance(name, Addition) or name == "upload":
+        own = chosen_columns(c, name.thing) if isinstance(name, Addition) else own_table(c)
         return Source(tables.Data(own.X, own.y, own.predictors, own.response), own.note)
     return Source(tables.table(name), CREDITS[name])
 
 
 def origin(c: Controls) -> Hashable:
     """The scope of a setting that belongs to one table, so that a new table opens untouched."""
-    return c.memory.files["table"].id if c.link["data"] == "upload" else c.link["data"]
+    return c.memory.files["table"].id if c.texts["data"] == "upload" else c.texts["data"]
 
 
 def position(c: Controls, key: str, meaning: Hashable, usual: float = 0) -> float:
@@ -138,6 +143,12 @@ def redescending(c: Controls) -> dict[str, Any]:
     options = {"none": "Off", "tukey": ""} | {
         name: title for name, title in TITLES.items() if name != "huber"
     }
-    help = "A loss whose influence falls back to 0 for far points. It is not convex, so its start matters."
-    loss = c.choice("redescending", "Redescending loss", options, help=help)
+    help = (
+        "The influence of a redescending loss falls back to 0 for far points. It is not convex, so its start "
+        "matters. In your own loss, t is the residual divided by the threshold."
+    )
+    typed = Typed("ρ", "t", "log(cosh(t))")
+    loss = c.selector(
+        "redescending", "Redescending or own loss", options, c.offered("loss"), typed=typed, help=help
+    )
     return {} if loss == "none" else {"redescending": loss, "start": start(c, True)}

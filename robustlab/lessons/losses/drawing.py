@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from robustlab.lessons.losses.sample import Sample
-from robustlab.lessons.losses.settings import Fits
+from robustlab.lessons.losses.settings import OWN, Fits
 from robustlab.regression import LOSSES, Fit
 from robustlab.regression.data import Data
 from robustlab.regression.losses import Array
@@ -17,7 +17,8 @@ from robustlab.stage.scene import Numbers
 from robustlab.stage.text import number
 
 TITLES = {"squared": "Squared", "absolute": "Absolute"} | {name: loss.title for name, loss in LOSSES.items()}
-STYLES = dict.fromkeys(LOSSES, (palette.VIOLET, "dashdot", "triangle-up")) | {
+FOURTH = palette.VIOLET, "dashdot", "triangle-up"
+STYLES = dict.fromkeys(LOSSES, FOURTH) | {
     "squared": (palette.BASELINE, "longdash", "square"),
     "absolute": (palette.GOLD, "dot", "diamond"),
     "huber": (palette.ROBUST, "solid", "circle"),
@@ -31,9 +32,17 @@ def xy(x: Any, y: Any) -> XY:
     return {"x": x, "y": y}
 
 
+def title_of(loss: str) -> str:
+    return TITLES.get(loss) or loss.removeprefix(OWN)
+
+
+def style_of(loss: str) -> tuple[str, str, str]:
+    return STYLES.get(loss, FOURTH)
+
+
 def curve(loss: str, x: Any = (), y: Any = (), *, named: bool = False, **more: Any) -> Trace:
-    colour, dash, _ = STYLES[loss]
-    return plots.line(colour, TITLES[loss] if named else "", x, y, dash=dash, **{"width": 3.5} | more)
+    colour, dash, _ = style_of(loss)
+    return plots.line(colour, title_of(loss) if named else "", x, y, dash=dash, **{"width": 3.5} | more)
 
 
 def layered(losses: Sequence[str]) -> list[str]:
@@ -43,7 +52,7 @@ def layered(losses: Sequence[str]) -> list[str]:
 
 def dots(losses: Sequence[str], **more: Any) -> Trace:
     """One marker for each loss, in a single trace."""
-    colours, _, symbols = zip(*(STYLES[loss] for loss in losses), strict=True)
+    colours, _, symbols = zip(*(style_of(loss) for loss in losses), strict=True)
     marker = {"color": colours, "symbol": symbols, "size": 12, "line": {"color": palette.PAPER, "width": 1}}
     return plots.points(palette.INK, marker=marker, **more)
 
@@ -64,7 +73,7 @@ def distance(fit: Fit, other: Fit, X: Array) -> float:
 
 def called(loss: str) -> str:
     """A loss's name inside a sentence."""
-    return loss if loss in ("squared", "absolute", "truncated") else TITLES[loss]
+    return loss if loss in ("squared", "absolute", "truncated") else title_of(loss)
 
 
 def ranking(values: Mapping[str, float], digits: int = 2) -> str:
@@ -105,7 +114,7 @@ def equations(data: Data, fits: Fits) -> dict[str, Any]:
 
     def line(loss: str, intercept: float, slope: float) -> Line:
         sign, x = "−" if slope < 0 else "+", data.predictors[0]
-        return Line(f"**{TITLES[loss]}**: {number(intercept, 4)} {sign} {number(abs(slope), 4)} · {x}")
+        return Line(f"**{title_of(loss)}**: {number(intercept, 4)} {sign} {number(abs(slope), 4)} · {x}")
 
     return {"lines": list(map(line, fits, *_values(fits)))}
 
@@ -161,7 +170,9 @@ class Scatter:
         return {
             loss: curve(loss, named=True)
             if self.sample.simple
-            else plots.points(STYLES[loss][0], TITLES[loss], size=9, symbol=STYLES[loss][2], opacity=0.8)
+            else plots.points(
+                style_of(loss)[0], title_of(loss), size=9, symbol=style_of(loss)[2], opacity=0.8
+            )
             for loss in layered(losses)
         }
 

@@ -9,7 +9,6 @@ from robustlab.lessons.losses import drawing
 from robustlab.lessons.losses.drawing import Race, Scatter, xy
 from robustlab.lessons.losses.sample import Sample
 from robustlab.lessons.losses.settings import Fits, Settings, round_number
-from robustlab.regression import LOSSES
 from robustlab.regression.data import spread
 from robustlab.regression.losses import HUBER, Array
 from robustlab.regression.reweighting import QUARTILE
@@ -58,7 +57,8 @@ def scene(settings: Settings) -> Scene:
         r = {loss: y - fit.predict(X) for loss, fit in fits.items()}
         scales = {loss: max(np.median(np.abs(r[loss])) / QUARTILE, 1e-9 * sample.noise) for loss in r}
         eta = {
-            loss: settings.threshold or HUBER.tuning * scales[loss if loss in LOSSES else "huber"]
+            loss: settings.threshold
+            or HUBER.tuning * scales[loss if loss in settings.reweighted else "huber"]
             for loss in r
         }
         return {loss: float(r[loss][path.row] / eta[loss]) for loss in r}
@@ -69,7 +69,9 @@ def scene(settings: Settings) -> Scene:
     def frame(index: int, fits: Fits) -> Frame:
         X, y = path.at(stops[index])
         moved, u = shifts(fits), residuals(X, y, fits)
-        values, pulls = zip(*(_loss_and_pull(loss, np.array(u[loss])) for loss in losses), strict=True)
+        values, pulls = zip(
+            *(_loss_and_pull(settings, loss, np.array(u[loss])) for loss in losses), strict=True
+        )
         ratio = abs(pulls[0]) / max(abs(pulls[2]), 1e-6)
         sentence = (
             f"When one point moves by {number(stops[index])}, the fits move by: {drawing.ranking(moved)}."
@@ -105,7 +107,7 @@ def scene(settings: Settings) -> Scene:
         {
             "fit": scatter.plot(traces),
             "shift": race.plot("How far each fit moves", "distance", plots.axis("", -0.04 * top, top)),
-            "curves": _curves(losses, list(residuals(end_X, end_y, last).values())),
+            "curves": _curves(settings, list(residuals(end_X, end_y, last).values())),
             "lines": drawing.EQUATIONS,
         },
         frames,
@@ -126,22 +128,24 @@ def traveller(sample: Sample) -> int:
     return int(rows[np.abs(data.y[rows] - sample.centre.predict(data.X[rows])).argmin()])
 
 
-def _loss_and_pull(loss: str, u: Array) -> tuple[Array, Array]:
+def _loss_and_pull(settings: Settings, loss: str, u: Array) -> tuple[Array, Array]:
     """ρ and ρ′ with η = 1."""
     if loss == "squared":
         return u**2 / 2, u
     if loss == "absolute":
         return np.abs(u), np.sign(u.round(8))
-    c = LOSSES[loss].tuning / HUBER.tuning
-    return LOSSES[loss].rho(u, c), LOSSES[loss].influence(u, c)
+    rule = settings.reweighted[loss]
+    c = rule.tuning / HUBER.tuning
+    return rule.rho(u, c), rule.influence(u, c)
 
 
-def _curves(losses: Sequence[str], farthest: Sequence[float]) -> Plot:
+def _curves(settings: Settings, farthest: Sequence[float]) -> Plot:
+    losses = settings.losses
     low, high = np.clip(drawing.span(np.array([-3, 3, *farthest])), -60, 60)
     u = np.unique(np.r_[np.linspace(low, high, 100), np.linspace(-5, 5, 100), -1e-6, 1e-6])
     values, pulls = (
         {
-            loss: drawing.curve(loss, u, _loss_and_pull(loss, u)[part], width=2.5, given=True)
+            loss: drawing.curve(loss, u, _loss_and_pull(settings, loss, u)[part], width=2.5, given=True)
             for loss in losses
         }
         | {"now": drawing.dots(losses)}

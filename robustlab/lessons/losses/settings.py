@@ -1,14 +1,19 @@
 """What the controls of the lesson decide."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from robustlab import regression
 from robustlab.lessons.losses.sample import Source
-from robustlab.regression import LOSSES, Fit, Problem
+from robustlab.regression import LOSSES, Fit, Loss, Problem
+from robustlab.regression.tabulated import tabulate
+from robustlab.stage.additions import Addition
 
 Fits = dict[str, Fit]
+OWN = "own "
+"""A user's loss goes by this and its title, so that it cannot take the name of one of ours."""
 
 
 @dataclass(frozen=True)
@@ -20,23 +25,37 @@ class Settings:
     """How much of it, where ε is not on the slider."""
     threshold: float | None = None
     """Huber's η in the units of y, or None for 1.345 times the scale."""
-    redescending: str | None = None
+    redescending: str | Addition | None = None
     start: str = "trimmed"
 
     @property
     def losses(self) -> tuple[str, ...]:
-        return ("squared", "absolute", "huber", *filter(None, [self.redescending]))
+        return ("squared", "absolute", *self.reweighted)
+
+    @cached_property
+    def reweighted(self) -> dict[str, Loss]:
+        """Those of the losses that have a threshold."""
+        if isinstance(own := self.redescending, Addition):
+            loss = own.thing if isinstance(own.thing, Loss) else tabulate(own.thing)
+            return {"huber": LOSSES["huber"], OWN + own.name: loss}
+        return {name: LOSSES[name] for name in ("huber", own) if name}
+
+    def __getstate__(self) -> dict[str, object]:
+        """Settings are pickled to name their sweep, and what is worked out from them is no part of that."""
+        return {name: value for name, value in vars(self).items() if name != "reweighted"}
 
     def threshold_of(self, loss: str) -> float | None:
         """Each loss's threshold stands to η as the tuning constants do, which makes them equally efficient."""
-        if self.threshold is None or loss not in LOSSES:
+        if self.threshold is None or loss not in self.reweighted:
             return None
-        return self.threshold * LOSSES[loss].tuning / LOSSES["huber"].tuning
+        return self.threshold * self.reweighted[loss].tuning / LOSSES["huber"].tuning
 
     def compare(self, problem: Problem) -> list[Fits]:
         """For each data set of the problem, its fit under each loss."""
         sweeps = [
-            regression.sweep(problem, loss, threshold=self.threshold_of(loss), start=self.start)
+            regression.sweep(
+                problem, self.reweighted.get(loss, loss), threshold=self.threshold_of(loss), start=self.start
+            )
             for loss in self.losses
         ]
         return [dict(zip(self.losses, fits, strict=True)) for fits in zip(*sweeps, strict=True)]
