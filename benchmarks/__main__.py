@@ -19,6 +19,7 @@ MODULES = (
     "gan",
     "stableopt",
     "homework",
+    "notebook",
     "network",
     "crowd",
     "classroom",

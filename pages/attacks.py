@@ -33,7 +33,7 @@ def accuracy_controls(c: Controls) -> Settings:
 
 
 def gradient_controls(c: Controls) -> Settings:
-    image = pick.source(c, any_model=False)
+    image = pick.source(c, layered=True)
     return Settings(image, Attack("fgsm"), eps=pick.radius(c, image, "linf"))
 
 

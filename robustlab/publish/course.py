@@ -74,12 +74,14 @@ def _digest(values: Any, folder: Path) -> str:
     What cannot be hashed gets a random stamp, so that no prepared sweep is ever taken for it.
     """
     digest = hashlib.sha256()
+    describer = _Describer(SimpleNamespace(write=digest.update))
+    describer.fast = True  # Otherwise the bytes would tell equal values from identical ones.
     for name, module in sorted(sys.modules.copy().items()):
         path = Path(getattr(module, "__dict__", {}).get("__file__") or "")
         if path.is_relative_to(folder) and path.relative_to(folder).parts[0].startswith(name.split(".")[0]):
             digest.update(path.read_bytes())
     try:
-        _Describer(SimpleNamespace(write=digest.update)).dump(values)
+        describer.dump(values)
     except Exception:
         return secrets.token_hex()
     return digest.hexdigest()

@@ -1,9 +1,10 @@
 """A user's classifier with its images, made to behave like one of ours."""
 
+import copy
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -53,9 +54,7 @@ class Classifier:
         )
         like = next((tensor for tensor in held if tensor.is_floating_point()), x)
         with _one_at_a_time, torch.set_grad_enabled(x.requires_grad and torch.is_grad_enabled()):
-            if self.normalisation is not None:
-                x = (x - self.normalisation[0]) / self.normalisation[1]
-            return logits_of(self.model, x.to(like)).float().cpu()
+            return logits_of(self.model, self._normalised(x).to(like)).float().cpu()
 
     def modules(self) -> tuple[()]:
         return ()
@@ -71,6 +70,29 @@ class Classifier:
             return "It gets pixels from 0 to 1, with no normalisation added."
         mean, std = (", ".join(f"{value:.3g}" for value in row.flatten()) for row in self.normalisation)
         return f"Its input is normalised with mean {mean} and sd {std}."
+
+    @property
+    def has_layers(self) -> bool:
+        return type(self.model) is nn.Sequential and len(self.model) >= 4
+
+    def layers(self) -> list[nn.Module]:
+        """A copy of a Sequential model on the CPU, cut into four parts, after a ReLU where that is possible."""
+        whole = copy.deepcopy(self.model).float().cpu().eval().requires_grad_(False)
+        if isinstance(whole[-1], nn.Softmax | nn.LogSoftmax) and len(whole) > 4:
+            del whole[-1]
+        for layer in whole.modules():
+            if getattr(layer, "inplace", False):
+                layer.inplace = False
+        ends = [k for k, layer in enumerate(whole[:-1], 1) if isinstance(layer, nn.ReLU)]
+        ends = ends if len(ends) >= 3 else list(range(1, len(whole)))
+        parts = [whole[a:b] for a, b in pairwise([0, ends[0], ends[len(ends) // 2], ends[-1], len(whole)])]
+        parts[0].register_forward_pre_hook(lambda _, inputs: self._normalised(*inputs))
+        if not torch.allclose(nn.Sequential(*parts)(self.x[:1]), self(self.x[:1]), rtol=0.05, atol=0.05):
+            raise InputError("This view needs a model whose last layer gives one logit for each class.")
+        return parts
+
+    def _normalised(self, x: Tensor) -> Tensor:
+        return x if self.normalisation is None else (x - self.normalisation[0]) / self.normalisation[1]
 
     def examples(self, count: int) -> tuple[Tensor, Tensor]:
         """The first images and their labels. Without labels, the model's own answers stand in."""

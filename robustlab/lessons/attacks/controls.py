@@ -20,9 +20,9 @@ def network(c: Controls) -> str:
     return c.choice("model", "Network", NETWORKS, help=help)
 
 
-def own(c: Controls) -> Source | None:
+def own(c: Controls, *, layered: bool = False) -> Source | None:
     """The user's own model and one of its images, if there is such a model and it is chosen."""
-    if not (offered := c.offered("model")):
+    if not (offered := [each for each in c.offered("model") if each.thing.has_layers or not layered]):
         return None
     chosen = c.selector("own", "Model", {"none": "Ours"}, offered, help="An added model has its own images.")
     if isinstance(chosen, str):
@@ -40,8 +40,8 @@ def _place(c: Controls, among: Addition, count: int) -> int:
     )
 
 
-def source(c: Controls, *, networks: bool = True, any_model: bool = True) -> Source:
-    if networks and any_model and (brought := own(c)):
+def source(c: Controls, *, networks: bool = True, layered: bool = False) -> Source:
+    if networks and (brought := own(c, layered=layered)):
         return brought
     kinds = {"digit": "Digit", "draw": "Draw", "photo": "Photo", "upload": "File"}
     help = "Digits go to an MNIST network, photographs to ResNet-18."

@@ -32,7 +32,7 @@ class Step:
 
 def scene(settings: Settings) -> Scene:
     subject = Subject.load(settings.source)
-    steps = _steps(subject, settings.eps)
+    steps = _steps(subject, settings.eps, settings.source.own is not None)
 
     def frame(index: int) -> Frame:
         step = steps[index]
@@ -63,9 +63,16 @@ def scene(settings: Settings) -> Scene:
     )
 
 
-def _steps(subject: Subject, eps: float) -> list[Step]:
-    layers = PHOTO_LAYERS if subject.is_photo else DIGIT_LAYERS
-    h, slopes = backpropagate([subject.model[a:b] for a, b in pairwise([0, *layers])], subject.x, subject.y)
+def _steps(subject: Subject, eps: float, own: bool) -> list[Step]:
+    if own:
+        parts = subject.model.layers()
+        names = [
+            ", ".join(type(layer).__name__ for layer in part[:4]) + ", …" * (len(part) > 4) for part in parts
+        ]
+    else:
+        layers = PHOTO_LAYERS if subject.is_photo else DIGIT_LAYERS
+        parts, names = [subject.model[a:b] for a, b in pairwise([0, *layers])], list(layers.values())
+    h, slopes = backpropagate(parts, subject.x, subject.y)
     top, top_slope = ([float(value.abs().max()) for value in values] for values in (h, slopes))
     classes, name = subject.leading(subject.clean, 5), subject.names[subject.y]
     bars, loss = subject.bars(subject.clean, classes), float(attacks.loss(h[-1], subject.y))
@@ -79,7 +86,7 @@ def _steps(subject: Subject, eps: float) -> list[Step]:
 
     def forward(k: int, what: str) -> Step:
         formula = rf"h_{k} = \sigma(W_{k} h_{k - 1} + b_{k})"
-        if subject.is_photo:
+        if subject.is_photo or own:
             formula = rf"h_{k} = \text{{layers}}_{k}(h_{k - 1})"
         active = float((h[k] > 0).float().mean())
         said = f"Forward through {what}: {h[k].numel():,} values, {active:.0%} of them above zero."
@@ -88,7 +95,7 @@ def _steps(subject: Subject, eps: float) -> list[Step]:
     def backward(k: int) -> Step:
         upper = r"\hat{y}" if k == 3 else f"h_{k + 1}"
         jacobian = rf"W_{k + 1}^{{\top}}" + ("" if k == 3 else rf"\,\text{{diag}}(\sigma'(z_{k + 1}))")
-        if subject.is_photo:
+        if subject.is_photo or own:
             jacobian = _partial(upper, f"h_{k}")
         formula = f"{_partial(ELL, f'h_{k}')} = {jacobian} \\cdot {_partial(ELL, upper)}"
         said = f"Backward by the chain rule: how the loss responds to each value of h{SUB[k]}."
@@ -105,7 +112,7 @@ def _steps(subject: Subject, eps: float) -> list[Step]:
             f"The image is the first layer: {subject.x.numel():,} numbers between 0 and 1.",
             top[0],
         ),
-        *(forward(k, what) for k, what in enumerate(list(layers.values())[:3], 1)),
+        *(forward(k, what) for k, what in enumerate(names[:3], 1)),
         Step(
             "out",
             {"bars": bars},
@@ -153,11 +160,13 @@ def _shape(values: Tensor) -> str:
 def _tiles(batch: Tensor) -> str:
     """A layer as one picture: a vector as a square, and up to 16 channels side by side."""
     values = batch[0]
-    if values.ndim == 1:
-        values = values.view(1, math.isqrt(len(values)), -1)
-    elif len(values) > 3:
-        tiles = pad(values[:16], (0, 1, 0, 1))
-        values = tiles.unflatten(0, (4, 4)).transpose(1, 2).reshape(1, 4 * tiles.shape[1], -1)
+    if values.ndim != 3:
+        side = math.ceil(values.numel() ** 0.5)
+        values = pad(values.flatten(), (0, side**2 - values.numel())).view(1, side, side)
+    elif len(values) not in (1, 3):
+        side = min(4, math.ceil(len(values) ** 0.5))
+        tiles = pad(values[:16], (0, 1, 0, 1, 0, side**2 - len(values[:16])))
+        values = tiles.unflatten(0, (side, side)).transpose(1, 2).reshape(1, side * tiles.shape[1], -1)
     # The few largest values would leave the rest black.
     scale = float(values.abs().flatten().quantile(0.995)) or 1
     return signed((values / scale).clamp(-1, 1))

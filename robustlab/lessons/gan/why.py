@@ -38,7 +38,7 @@ def _where(feedback: np.ndarray) -> str:
         return (
             "**reverses** at every D" if negative[-1] == len(SCORES) - 1 else f"**reverses** where D < {end}"
         )
-    return f"**reverses** at some D between {number(SCORES[negative[0]], 2)} and {end}"
+    return f"**reverses** at some D between {round(1 - reversal(feedback[::-1]), 2):g} and {end}"
 
 
 def _reversed(feedback: np.ndarray, end: float) -> dict[str, np.ndarray]:
