@@ -1,8 +1,10 @@
 """`robustlab.show`: any view as a stage in a notebook, with no server and no network."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlsplit
@@ -15,6 +17,7 @@ from robustlab.lessons import catalogue, scripts
 from robustlab.publish import kinds
 from robustlab.stage import Controls, Lesson, View, export, links
 from robustlab.stage.additions import Addition
+from robustlab.stage.scene import CHECKPOINT
 from robustlab.stage.sweep import Sweep
 
 if TYPE_CHECKING:
@@ -71,10 +74,17 @@ def show(link: str, *, name: str | None = None, **things: Any) -> Shown:
     check_choice("lesson", path, catalogue.TOPICS)
     lesson, brought = catalogue.lesson(path), kinds.additions(things, name, preferred=True)
     view = _view_for(lesson, values, brought)
-    if faults := links.faults(lesson, {"view": view.key} | values, brought):
-        raise InputError(" ".join(faults))
     controls = Controls(values, brought)
-    sweep = _computed(Sweep(view.scene(view.controls(controls))))
+    scene = cache(partial(view.scene, view.controls(controls)))
+    with _progress() as bar:
+        if faults := links.faults(lesson, {"view": view.key} | values, brought, scene):
+            raise InputError(" ".join(faults))
+        sweep = Sweep(scene())
+        bar.total = len(sweep.axis.values)
+        while not sweep.done:
+            sweep.advance(sweep.axis.default)
+            bar.set_description(sweep.status or "Computing", refresh=False)
+            bar.update(len(sweep.frames) - bar.n)
     start, hidden = sweep.axis.linked(values), values.get("hide") == "1"
     python = scripts.exported(lesson, view, Controls(values, brought), sweep.axis)
     return Shown(export.Saved(lesson, view, sweep.recording(), controls.summary, start, hidden, python))
@@ -100,14 +110,13 @@ def _view_for(lesson: Lesson, link: Mapping[str, str], brought: Sequence[Additio
     raise InputError(f"With the settings in this link, no view of /{lesson.topic.path} draws {what}.")
 
 
-def _computed(sweep: Sweep) -> Sweep:
+@contextmanager
+def _progress() -> Iterator[tqdm]:
+    """A bar that counts frames. Its clock also runs during a slow frame."""
     file = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Jupyter paints stderr as an error.
-    total = len(sweep.axis.values)
-    with tqdm(
-        desc="Computing", total=total, unit="frame", file=file, leave=False, delay=0.3, miniters=0
-    ) as bar:
-        while not sweep.done:
-            sweep.advance(sweep.axis.default)
-            bar.set_description(sweep.status or "Computing", refresh=False)
-            bar.update(len(sweep.frames) - bar.n)
-    return sweep
+    with tqdm(desc="Computing", unit="frame", file=file, leave=False, delay=0.3, miniters=0) as bar:
+        before = CHECKPOINT.set(partial(bar.update, 0))
+        try:
+            yield bar
+        finally:
+            CHECKPOINT.reset(before)

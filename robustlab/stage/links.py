@@ -1,20 +1,29 @@
 """Checking that a link gives what it says. The page itself falls back to defaults, in silence."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from robustlab.errors import InputError
 from robustlab.stage import clicks, numerals
 from robustlab.stage.additions import Addition
 from robustlab.stage.controls import Controls
 from robustlab.stage.lesson import Lesson
+from robustlab.stage.scene import Scene
 
 SWITCHES = "hide", "unfold"
 """Parameters that any view takes, as 0 or 1."""
 
 
-def faults(lesson: Lesson, link: Mapping[str, str], additions: Sequence[Addition] = ()) -> list[str]:
-    """A sentence for each parameter that the view does not know, or whose value it would not take."""
+def faults(
+    lesson: Lesson,
+    link: Mapping[str, str],
+    additions: Sequence[Addition] = (),
+    scene: Callable[[], Scene] | None = None,
+) -> list[str]:
+    """A sentence for each parameter that the view does not know, or whose value it would not take.
+
+    The main slider is checked on the link's scene. A caller who needs that too gives a `scene` that keeps it.
+    """
     view, controls = lesson.view(link.get("view")), Controls(link, additions)
     if link.get("view", view.key) != view.key:
         return [
@@ -23,7 +32,7 @@ def faults(lesson: Lesson, link: Mapping[str, str], additions: Sequence[Addition
     try:
         settings = view.controls(controls)
         unread = set(link) - {*controls.texts, *SWITCHES, "view"}
-        axis = view.scene(settings).axis if unread else None
+        axis = (scene() if scene else view.scene(settings)).axis if unread else None
     except InputError as error:
         return [str(error)]
     found = [f"{key} must be 0 or 1." for key in SWITCHES if link.get(key, "0") not in ("0", "1")]

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from robustlab import models
 from robustlab.attacks.objectives import logits_of
 from robustlab.errors import InputError
 from robustlab.files.batches import MOST_IMAGES, as_batch
@@ -38,6 +39,8 @@ class Classifier:
         """Without images, the model gets MNIST's test digits."""
         if not callable(model):
             raise InputError(f"model must be an nn.Module or a function, not {type(model).__name__}.")
+        if images is None and labels is not None:
+            raise InputError("labels= goes with images=.")
         if images is None:
             images, labels = digits.data("test", slice(MOST_IMAGES))
         x = torch.from_numpy(as_batch(images))
@@ -125,6 +128,8 @@ def _normalisation(model: Any, given: Any, channels: int) -> Tensor | None:
 
 
 def _names(model: Any, classes: Any, count: int) -> tuple[str, ...]:
+    if classes is None and count == 1000 == getattr(model, "pretrained_cfg", {}).get("num_classes"):
+        classes = models.class_names("resnet18")  # A timm model for ImageNet.
     if classes is None:
         classes = getattr(getattr(model, "config", None), "id2label", None) or range(count)
     if isinstance(classes, Mapping):  # From index to name, or the other way round as in `class_to_idx`.
