@@ -13,9 +13,11 @@ from robustlab.stage import Controls, Lesson, View
 
 
 def drag_controls(c: Controls) -> Settings:
-    image, method, norm = pick.source(c), pick.method(c, *METHODS), pick.norm(c)
+    image, method, norm = pick.source(c), pick.any_method(c), pick.norm(c)
     pick.share_eps(c, image, norm)
     target = None if method == "noise" else pick.target(c, image)
+    if not isinstance(method, str):
+        return Settings(image, Attack(norm=norm, target=target), own=method)
     return pick.tuned(c, image, Attack(method, norm, steps=10, target=target), method)
 
 

@@ -1,5 +1,7 @@
 """Robust losses: squared against absolute against Huber."""
 
+from dataclasses import replace
+
 from robustlab import regression
 from robustlab.lessons.losses import (
     TOPIC,
@@ -44,7 +46,7 @@ def breakdown_controls(c: Controls) -> breakdown.Breakdown:
 def threshold_controls(c: Controls) -> Settings:
     settings = pick.spoiled(c, 30)
     pick.position(c, "eta", ("threshold", settings.source.data.response))
-    return settings
+    return replace(settings, fit=c.extra("fit", "Another fit", help="It is drawn with Huber's fit."))
 
 
 def cost_controls(c: Controls) -> int:

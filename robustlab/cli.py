@@ -64,6 +64,12 @@ def check(arguments: argparse.Namespace) -> None:
     run(arguments.reports, **{name: getattr(arguments, name) for name in options})
 
 
+def labs(arguments: argparse.Namespace) -> None:
+    from robustlab.labs import write
+
+    _print_each(write(arguments.folder))
+
+
 def port(text: str) -> int:
     if not 0 < int(text) < 65536:
         raise argparse.ArgumentTypeError("a port lies between 1 and 65535")
@@ -111,6 +117,11 @@ def parser() -> argparse.ArgumentParser:
     site.set_defaults(command=export)
     for command in main, talk, ahead, site:
         add_course_option(command)
+    notebooks = commands.add_parser("labs", help="write the five programming labs as notebooks")
+    notebooks.add_argument(
+        "folder", type=Path, metavar="DIR", help="notebooks that are already there are kept"
+    )
+    notebooks.set_defaults(command=labs)
     marking = commands.add_parser("check", help="mark reports, and write a grade sheet or fill a gradebook")
     marking.add_argument("reports", nargs="+", metavar="REPORT", help="a file, folder, pattern or ZIP")
     marking.add_argument("--assignment", metavar="FILE", help="the assignment's file, or its link")

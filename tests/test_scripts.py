@@ -44,6 +44,8 @@ MORE = {
     ],
     "hashing": ["view=edit&edit=jpeg&strength=0.9", "view=evade&image=photo&steps=1"],
     "losses": [
+        "view=contamination&redescending=formula&rule=fixed",
+        "view=outlier&redescending=formula&formula=|t|^1.5&safe_start=0",
         "view=contamination&points=1_9_a~0_0_r3~8_2_m5&redescending=cauchy&rule=fixed",
         "view=contamination&data=stackloss&kind=tails&eps=0.3",
         "view=outlier&data=phones&points=60_9_a~0_0_r3&rule=fixed&distance=100",

@@ -64,6 +64,10 @@ KINDS = {
     "transform": Kind("Your f"),
     "function": Kind("Your f"),
     "data": Kind("Your data", _table),
+    "attack": Kind("Your attack"),
+    "fit": Kind("Your fit"),
+    "perturbation": Kind("Your Z"),
+    "rule": Kind("Your rule"),
 }
 
 

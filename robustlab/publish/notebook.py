@@ -65,6 +65,7 @@ def show(link: str, *, name: str | None = None, **things: Any) -> Shown:
     transform=  f(a), for /gan
     function=   f(x) or f(x, y), for /stableopt
     data=       a DataFrame, for /losses and /lasso
+    attack=, fit=, perturbation=, rule=     the algorithms of the programming labs; see docs/labs.md
 
     They appear under `name`, or under the function's own name. A link that names no view opens the first
     one that can draw them.

@@ -143,12 +143,8 @@ async def page(request: Request, gone: Gone) -> Response:
     start = stop if (stop := _whole(request, "stop")) in job.sweep.frames else None
     hidden = bool(_whole(request, "hide"))
     view, axis, python = lesson.view(asked.get("view")), job.sweep.axis, ""
-    if (
-        (here := visit.find(asked.get("visit", "")))
-        and here.shown
-        and here.path == asked["path"]
-        and here.shown[0].key == view.key
-    ):
+    here = visit.find(asked.get("visit", ""))
+    if here and here.shown and (here.path, here.shown[0].key) == (asked["path"], view.key):
         position = {} if start is None else {axis.key: numerals.write(axis.values[start])}
         python = await to_thread.run_sync(
             scripts.exported, lesson, view, here.shown[1].varied(position), axis

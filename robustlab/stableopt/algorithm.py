@@ -1,6 +1,6 @@
 """StableOpt, and the four methods that it is compared with."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,8 @@ METHODS = {
 }
 REPORTS_LATEST = ("gp-ucb", "maximin-gp-ucb")
 MAX_ROUNDS = 2000
+Method = str | Callable[[Belief, Neighbourhoods], tuple[int, int]]
+"""A key of METHODS, or a function like `select`, which then reports as StableOpt does."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,12 @@ def select(belief: Belief, neighbourhoods: Neighbourhoods) -> tuple[int, int]:
     return candidate, int(ball[belief.lcb[ball].argmin()])
 
 
-def choose(method: str, belief: Belief, neighbourhoods: Neighbourhoods, random_point: int) -> tuple[int, int]:
+def choose(
+    method: Method, belief: Belief, neighbourhoods: Neighbourhoods, random_point: int
+) -> tuple[int, int]:
     """The candidate that a method puts forward, and the point that it queries."""
+    if callable(method):
+        return method(belief, neighbourhoods)
     if method == "stableopt":
         return select(belief, neighbourhoods)
     if method == "maximin-gp-ucb":
@@ -108,10 +114,11 @@ def started(problem: Problem, drawn: Luck, beta: float) -> GaussianProcess:
 
 
 def rounds_of(
-    problem: Problem, method: str = "stableopt", rounds: int = 100, seed: int = 0, *, beta: float = 4.0
+    problem: Problem, method: Method = "stableopt", rounds: int = 100, seed: int = 0, *, beta: float = 4.0
 ) -> Iterator[Round]:
     """Run a method, yielding each round as it is played."""
-    check_choice("method", method, METHODS)
+    if not callable(method):
+        check_choice("method", method, METHODS)
     drawn = luck(problem, rounds, seed)
     gp, past = started(problem, drawn, beta), {}
     for z, random_point in zip(drawn.noise, drawn.random_points.tolist(), strict=True):
@@ -125,7 +132,7 @@ def rounds_of(
 
 
 def optimize(
-    problem: Problem, method: str = "stableopt", rounds: int = 100, seed: int = 0, *, beta: float = 4.0
+    problem: Problem, method: Method = "stableopt", rounds: int = 100, seed: int = 0, *, beta: float = 4.0
 ) -> Run:
     """Run a method to the end. The confidence bounds are μ ± β^½ σ, so β = 4 is two standard deviations."""
     check_number("The number of rounds", rounds, 1, MAX_ROUNDS, whole=True)

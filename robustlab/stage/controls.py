@@ -134,6 +134,13 @@ class Controls:
             self.taken.add(own[chosen])
         return own.get(chosen, chosen)
 
+    def extra(self, kind: str, label: str, *, help: str) -> Addition | None:
+        """A user's thing to draw beside ours. The selector appears only if there is one of this kind."""
+        if not (offered := self.offered(kind)):
+            return None
+        chosen = self.selector(kind, label, {"none": "None"}, offered, help=help)
+        return None if isinstance(chosen, str) else chosen
+
     def gallery(self, key: str, label: str, pictures: Mapping[str, Path], *, help: str, default: str) -> str:
         """A choice between thumbnails."""
         value = self._one_of(key, list(pictures), default)

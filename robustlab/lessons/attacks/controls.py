@@ -12,6 +12,7 @@ from robustlab.stage.additions import Addition
 from robustlab.stage.controls import Controls
 
 A_THREE = strokes.decode("UPaLhKoMrRpXjcdekfqiunsumzf1X0Sw") or ()
+ABOUT_METHODS = "FGSM takes one signed step and PGD several. PGM follows the raw gradient. Noise ignores it."
 NETWORKS = {"mnist": "Ordinary", "mnist-robust": "Robust"}
 
 
@@ -90,8 +91,11 @@ def digit(c: Controls) -> int:
 
 
 def method(c: Controls, *allowed: str) -> str:
-    help = "FGSM takes one signed step and PGD several. PGM follows the raw gradient. Noise ignores it."
-    return c.choice("attack", "Attack", {name: METHODS[name] for name in allowed}, help=help)
+    return c.choice("attack", "Attack", {name: METHODS[name] for name in allowed}, help=ABOUT_METHODS)
+
+
+def any_method(c: Controls) -> str | Addition:
+    return c.selector("attack", "Attack", METHODS, c.offered("attack"), help=ABOUT_METHODS)
 
 
 def norm(c: Controls) -> str:

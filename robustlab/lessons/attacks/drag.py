@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from robustlab import attacks
+from robustlab.errors import InputError
+from robustlab.functions import result_of
 from robustlab.lessons.attacks.settings import METHODS, Settings
 from robustlab.lessons.attacks.subject import Budget, Subject, budget, picture, signed
 from robustlab.stage import (
@@ -21,6 +25,7 @@ from robustlab.stage import (
     palette,
     plots,
 )
+from robustlab.stage.additions import Addition
 from robustlab.stage.scene import Download
 from robustlab.stage.text import percent
 
@@ -29,11 +34,17 @@ def scene(settings: Settings) -> Scene:
     subject, target = Subject.load(settings.source), settings.target
     stops = budget(subject.is_photo, settings.attack.norm)
     attacker = "random noise" if settings.attack.method == "noise" else METHODS[settings.attack.method]
+    attacker = settings.own.name if settings.own else attacker
 
     def frames(indices: Sequence[int]) -> list[Frame]:
         radii = [stops.radii[index] for index in indices]
-        iterates = settings.at(radii).iterates(subject.model, subject.x, subject.y, radii)
-        adversarial = attacks.last(abandonable(iterates))
+        if own := settings.own:
+            adversarial = torch.cat(
+                [_by_user(own, subject, stops, eps, target) for eps in abandonable(radii)]
+            )
+        else:
+            iterates = settings.at(radii).iterates(subject.model, subject.x, subject.y, radii)
+            adversarial = attacks.last(abandonable(iterates))
         p = subject.probabilities(adversarial)
         saved, p_saved = subject.rounding(adversarial, p)
         return [frame(*parts) for parts in zip(indices, adversarial, p, saved, p_saved, strict=True)]
@@ -86,6 +97,23 @@ def scene(settings: Settings) -> Scene:
         rows=(1.3, 1),
         note=subject.note,
     )
+
+
+def _by_user(own: Addition, subject: Subject, stops: Budget, eps: float, target: int | None) -> Tensor:
+    """The image from attack(model, x, y, eps). One that breaks the rules would prove nothing, so it is refused."""
+    who, goal = (
+        f"At ε = {stops.text(eps)}, {own.name}",
+        {} if target is None else {"target": torch.tensor([target])},
+    )
+    call = partial(own.thing, subject.model, subject.x.clone(), torch.tensor([subject.y]), eps, **goal)
+    x = torch.tensor(result_of(call, who, tuple(subject.x.shape))).float()
+    if (size := _distance(subject, x, stops)) > eps + 1e-5:
+        raise InputError(
+            f"{who} makes a change of {stops.symbol} = {stops.text(size)}, which is more than ε."
+        )
+    if x.min() < 0 or x.max() > 1:
+        raise InputError(f"{who} returns pixels outside [0, 1].")
+    return x
 
 
 def _distance(subject: Subject, x: Tensor, stops: Budget) -> float:

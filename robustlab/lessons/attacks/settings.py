@@ -7,6 +7,7 @@ from torch import Tensor
 
 from robustlab.attacks import Attack
 from robustlab.lessons.attacks.subject import Source
+from robustlab.stage.additions import Addition
 
 METHODS = {"fgsm": "FGSM", "pgd": "PGD", "pgm": "PGM", "noise": "Noise"}
 
@@ -23,6 +24,8 @@ class Settings:
     """For the views whose slider is something else."""
     count: int = 200
     """For the views that attack many test digits."""
+    own: Addition | None = None
+    """A user's attack, which runs in place of ours. It keeps the norm and the target."""
 
     def at(self, eps: float | list[float], method: str | None = None) -> Attack:
         """The attack with its step size for this ε, or for each of these."""

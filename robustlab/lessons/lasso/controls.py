@@ -71,7 +71,8 @@ def _budget(c: Controls) -> float:
 
 def geometry(c: Controls) -> Settings:
     c.scope("lam")
-    return replace(_attacked(c), draw=_draw(c))
+    own = c.extra("perturbation", "Another Z", help="It is drawn with the worst Z.")
+    return replace(_attacked(c), draw=_draw(c), own=own)
 
 
 def proof(c: Controls) -> Settings:

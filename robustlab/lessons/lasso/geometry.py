@@ -4,16 +4,20 @@ The plane holds the error vector Xw − y and one direction at right angles to i
 Both perturbations on show lie in this plane, so every length in the picture is the true one.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from robustlab import lasso
+from robustlab.functions import result_of
+from robustlab.lasso.identity import direction
 from robustlab.lasso.inputs import Array
 from robustlab.lasso.solver import compact
 from robustlab.lessons.lasso.settings import Settings, budgets, shown
 from robustlab.stage import Bar, Bars, Frame, Plot, Scene, palette, plots, singly
+from robustlab.stage.additions import Addition
 from robustlab.stage.text import number
 
 CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 49))
@@ -76,15 +80,31 @@ def scene(settings: Settings) -> Scene:
             "random Z": by_chance,
             "w": w.tolist(),
         }
+        if own := settings.own:
+            tip, length = _by_user(own, data, w, float(lams[index]))
+            sentence += f" With {own.name}, it is **{number(abs(tip), 4)}**."
+            if length > lams[index] * (1 + 1e-6):
+                sentence += f" But a column has the length {number(length)}, which is more than λ."
+            picture["own"], numbers[own.name] = xy([error, tip]), abs(tip)
+            bars.append(Bar(own.name[:14], min(abs(tip) / longest, 1), number(abs(tip), 4), palette.GOLD))
         return Frame({"plane": picture, "sum": {"bars": bars}}, sentence, numbers)
 
     return Scene(
         axis,
-        {"plane": _plane(longest), "sum": Bars("Each column adds λ times its weight's size")},
+        {"plane": _plane(longest, settings.own), "sum": Bars("Each column adds λ times its weight's size")},
         singly(frame),
         columns=(1.65, 1),
         note=settings.source.note(data),
     )
+
+
+def _by_user(own: Addition, data: lasso.Dataset, w: Array, lam: float) -> tuple[complex, float]:
+    """Where the user's Z puts the prediction, turned about Xw − y into the plane, and Z's longest column."""
+    call = partial(own.thing, data.X.copy(), data.y.copy(), w.copy(), lam)
+    Z = result_of(call, f"At λ = {lam:g}, {own.name}", data.X.shape)
+    miss = (data.X + Z) @ w - data.y
+    u = direction(data.X @ w - data.y if shown(np.linalg.norm(data.X @ w - data.y), data) else miss)
+    return complex(miss @ u, np.linalg.norm(miss - (miss @ u) * u)), float(np.linalg.norm(Z, axis=0).max())
 
 
 def xy(points: ArrayLike) -> dict[str, Any]:
@@ -105,8 +125,10 @@ def arrows(joints: Array, head: float) -> dict[str, Any]:
     )
 
 
-def _plane(longest: float) -> Plot:
+def _plane(longest: float, own: Addition | None) -> Plot:
     """Framed on the lined-up arrows, so the largest disc may run off the edges."""
+    tip = {"size": [0, 16], "symbol": "diamond", "color": palette.GOLD}
+    mark = partial(plots.line, palette.GOLD, width=2, dash="dot", mode="lines+markers", marker=tip)
     return plots.plot(
         "Where the prediction can be pushed",
         plots.axis("Distance from y in the direction of Xw − y", -0.28 * longest, 1.03 * longest),
@@ -119,6 +141,7 @@ def _plane(longest: float) -> Plot:
             "miss": plots.line(palette.CLEAN, "No attack", width=4, given=True),
             "random": plots.line(palette.VIOLET, "A random Z", width=2),
             "worst": plots.line(palette.ADVERSARIAL, "The worst Z", width=4),
+            **({"own": mark(own.name)} if own else {}),
             "y": plots.points(palette.INK, "", [0], [0], size=11, given=True),
             "y_label": plots.labels(
                 palette.INK, [0], [0], text=["<b>y</b>  "], position="middle left", given=True

@@ -11,6 +11,7 @@ from robustlab import InputError, lasso
 from robustlab.lasso.claims import THEOREM, Claim
 from robustlab.lasso.inputs import Array
 from robustlab.stage import Axis, numerals
+from robustlab.stage.additions import Addition
 
 if TYPE_CHECKING:
     from robustlab.files.columns import Selection
@@ -61,6 +62,8 @@ class Settings:
     claim: Claim = THEOREM
     draw: int = 0
     """The seed of the random perturbations."""
+    own: Addition | None = None
+    """A user's way to build Z."""
 
     def w(self, X: Array, y: Array, lams: Array) -> Array:
         """The weights under attack, one row for each λ."""

@@ -1,5 +1,7 @@
 """Each view of the lesson on losses as a script."""
 
+from textwrap import indent
+
 import numpy as np
 
 from robustlab.lessons.losses.breakdown import DISTANCES, Breakdown
@@ -7,9 +9,9 @@ from robustlab.lessons.losses.cost import SIMPLEX_ROWS
 from robustlab.lessons.losses.efficiency import sizes
 from robustlab.lessons.losses.outlier import traveller
 from robustlab.lessons.losses.sample import Sample
-from robustlab.lessons.losses.settings import Settings
+from robustlab.lessons.losses.settings import OWN, Settings
 from robustlab.lessons.losses.variational import Variational
-from robustlab.lessons.scripts import own_columns
+from robustlab.lessons.scripts import own_columns, typed
 from robustlab.stage import Controls
 from robustlab.stage.scripts import Code, call, fill, only
 
@@ -20,6 +22,7 @@ IMPORTS = """
     import numpy as np
     from robustlab import files, regression
     from robustlab.files.columns import select
+    from robustlab.functions import Formula
     from robustlab.regression.absolute import by_simplex
     from robustlab.regression.contamination import contaminate
     from robustlab.regression.data import synthetic, table
@@ -90,25 +93,17 @@ def spoiled(sample: Sample, kind: str, eps: float, c: Controls) -> Code:
 
 def fitter(s: Settings) -> Code:
     """The function that fits the data under each loss."""
-    fits = [
-        fill(
-            "$loss: $fit,",
-            loss=loss,
-            fit=call(
-                "regression.fit",
-                Code("X, y"),
-                loss,
-                threshold=s.threshold_of(loss),
-                start=s.start if loss == s.redescending else None,
-            ),
-        )
-        for loss in s.losses
-    ]
-    return Code("def fits(X, y):\n    return {\n        " + "\n        ".join(fits) + "\n    }")
+    lines = []
+    for loss in s.losses:
+        fourth = s.redescending if loss not in ("squared", "absolute", "huber") else None
+        options = {"threshold": s.threshold_of(loss), "start": fourth and s.start}
+        fit = call("regression.fit", Code("X, y"), typed(fourth or loss), **options)
+        lines.append(fill("$loss: $fit,", loss=loss.removeprefix(OWN), fit=fit))
+    return Code("def fits(X, y):\n    return {\n" + indent("\n".join(lines), 8 * " ") + "\n    }")
 
 
 def contamination(s: Settings, eps: float, c: Controls) -> Code:
-    sample = Sample(s.source)
+    clean = untouched(sample := Sample(s.source))
     return fill(
         """
         $fitter
@@ -120,17 +115,16 @@ def contamination(s: Settings, eps: float, c: Controls) -> Code:
         $spoiled
         print(f"At eps = {eps}, {bad.sum()} of the {len(y)} points are bad")
 
-        clean_X, clean_y = $clean
         $before
         for loss, fit in fits(X, y).items():
-            error = distance(fit, $goal, clean_X)
+            error = distance(fit, $goal, $clean_X)
             print(f"{loss}: slope {fit.coef[0]:.4g}, distance {error:.4g}")
         """,
         fitter=fitter(s),
         distance=DISTANCE,
         spoiled=spoiled(sample, s.kind, eps, c),
-        clean=untouched(sample),
-        before=only(not sample.base.truth, "before = fits(clean_X, clean_y)  # No true line is known."),
+        clean_X=Code(clean.partition(",")[0]),
+        before=only(not sample.base.truth, "before = fits($clean)  # No true line is known.", clean=clean),
         goal=Code("data.truth" if sample.base.truth else "before[loss]"),
     )
 

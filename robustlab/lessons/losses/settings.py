@@ -27,6 +27,8 @@ class Settings:
     """Huber's η in the units of y, or None for 1.345 times the scale."""
     redescending: str | Addition | None = None
     start: str = "trimmed"
+    fit: Addition | None = None
+    """A user's solver for Huber's fit."""
 
     @property
     def losses(self) -> tuple[str, ...]:

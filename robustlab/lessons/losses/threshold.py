@@ -1,16 +1,19 @@
 """Drag η: Huber's loss and fit, from the absolute to the squared."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from robustlab import regression
+from robustlab.functions import result_of
 from robustlab.lessons.losses import drawing
 from robustlab.lessons.losses.drawing import Scatter, curve, xy
 from robustlab.lessons.losses.sample import Sample
-from robustlab.lessons.losses.settings import Settings, round_numbers
+from robustlab.lessons.losses.settings import OWN, Settings, round_numbers
 from robustlab.regression.losses import HUBER
 from robustlab.stage import Axis, Frame, Scene, palette, plots
+from robustlab.stage.additions import Addition
 from robustlab.stage.text import number
 
 MOST_STOPS = 150
@@ -30,6 +33,14 @@ def scene(settings: Settings) -> Scene:
     stops = np.append(stops, edge) if len(rungs) >= MOST_STOPS else stops
     scatter = Scatter.spoiled(sample, settings.kind, settings.eps)
 
+    own = {OWN + settings.fit.name: settings.fit} if settings.fit else {}
+
+    def by_user(solver: Addition, eta: float) -> regression.Fit:
+        """From fit(X, y, eta), where X has a first column of ones."""
+        call = partial(solver.thing, np.c_[np.ones(len(y)), X], y.copy(), eta)
+        w = result_of(call, f"At η = {number(eta)}, {solver.name}", (X.shape[1] + 1,))
+        return regression.Fit(float(w[0]), w[1:])
+
     def frames(indices: Sequence[int]) -> list[Frame]:
         etas = stops[list(indices)]
         return list(map(frame, etas.tolist(), regression.sweep(problem, threshold=etas)))
@@ -37,6 +48,8 @@ def scene(settings: Settings) -> Scene:
     def frame(eta: float, fit: regression.Fit) -> Frame:
         inside = int((np.abs(y - fit.predict(X)) <= eta).sum())
         gaps = {loss: drawing.distance(fit, other, X) for loss, other in ends.items()}
+        yours = {key: by_user(solver, eta) for key, solver in own.items()}
+        misses = {drawing.called(key): drawing.distance(each, fit, X) for key, each in yours.items()}
         (left, right), (low, high) = scatter.x, fit.predict(scatter.x) if sample.simple else scatter.y
         knee = min(eta, edge)
         t = np.r_[-edge, np.linspace(-knee, knee, 31), edge]
@@ -50,9 +63,9 @@ def scene(settings: Settings) -> Scene:
             {
                 "fit": {
                     "band": xy([left, right, right, left], [low - eta, high - eta, high + eta, low + eta]),
-                    "huber": scatter.fit(fit, X, y),
+                    **{key: scatter.fit(each, X, y) for key, each in ({"huber": fit} | yours).items()},
                 },
-                "lines": drawing.equations(sample.data, ends | {"huber": fit}),
+                "lines": drawing.equations(sample.data, ends | {"huber": fit} | yours),
                 "curves": {
                     "huber_loss": xy(t, HUBER.rho(t / edge, eta / edge) / HUBER.rho(np.array(1), eta / edge)),
                     "huber_pull": xy(t, HUBER.influence(t, eta) / knee),
@@ -60,13 +73,14 @@ def scene(settings: Settings) -> Scene:
                 },
             },
             f"At η = {number(eta)} the band holds {inside:,} of the {len(y):,} points. {verdict}"
+            + "".join(f" The distance to {name} is **{number(gap, 2)}**." for name, gap in misses.items())
             + drawing.caveat({"huber": fit}),
-            {"within η": inside, **{f"distance from {loss}": gap for loss, gap in gaps.items()}}
+            {"within η": inside, **{f"distance from {loss}": gap for loss, gap in (gaps | misses).items()}}
             | drawing.coefficients(sample.data, ends | {"huber": fit}),
         )
 
     traces = {"band": plots.area(palette.ROBUST, "±η")} | scatter.data_traces("bad" * bool(bad.any()))
-    traces |= scatter.fit_traces(settings.losses)
+    traces |= scatter.fit_traces([*settings.losses, *own])
     still = {name: part for name, part in scatter.frame(X, y, bad, ends).items() if name in traces}
     u = np.r_[np.linspace(-1, -1e-9, 30), np.linspace(1e-9, 1, 30)]
     curves = drawing.stacked(
@@ -94,6 +108,6 @@ def scene(settings: Settings) -> Scene:
         constant={"fit": still},
         grid=("fit curves", "lines curves"),
         columns=(1.4, 1),
-        rows=(2.6, 1) if sample.simple else (1.6, 1),
+        rows=(2 if own else 2.6, 1) if sample.simple else (1.6, 1),
         note=sample.note(),
     )

@@ -124,7 +124,8 @@ def _on_the_plane(c: Controls) -> Settings:
 
 
 def plane(c: Controls) -> Settings:
-    method = c.choice("method", "Method", METHODS, help="The maths of the regret view defines each method.")
+    help = "The maths of the regret view defines each method."
+    method = c.selector("method", "Method", METHODS, c.offered("rule"), help=help)
     return _run(c, replace(_on_the_plane(c), method=method), 200)
 
 

@@ -14,7 +14,8 @@ CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 49))
 
 
 def scene(settings: Settings) -> Scene:
-    problem, name = settings.surface(), METHODS[settings.method]
+    problem = settings.surface()
+    name = METHODS[settings.method] if isinstance(settings.method, str) else settings.method.name
     f, peak = problem.f, int(problem.f.argmax())
     # The deepest valleys share one colour, which leaves more colours to tell the hills apart.
     heights = float(np.quantile(f, 0.1)), float(f.max())
@@ -60,6 +61,7 @@ def scene(settings: Settings) -> Scene:
         )
 
     colour = palette.ROBUST if settings.method == "stableopt" else palette.BASELINE
+    colour = colour if isinstance(settings.method, str) else palette.GOLD
     panels = {
         "truth": (
             "The true f",

@@ -59,7 +59,7 @@ def example(s: Settings, maker: str) -> Code:
     return problem(s, maker, *name, fill("eps=$eps", eps=s.eps))
 
 
-def played(s: Settings, method: str) -> Code:
+def played(s: Settings, method: object) -> Code:
     """The rounds of a method, up to round `t`."""
     return call("stableopt.rounds_of", Code("problem"), method, rounds=Code("t"), seed=s.seed, beta=s.beta)
 
