@@ -76,6 +76,7 @@ def tour(page, home):
     page.get_by_role("button", name="Done").click()
 
     menu.filter(has_text="Homework").click()
+    expect(page.locator(".homework .pin")).to_be_visible()
     page.get_by_label("decides your numbers").fill("ada")
     with page.expect_download() as started:
         page.get_by_role("button", name="Download the report").click()
