@@ -1,10 +1,12 @@
-"""`make` takes torch's small CPU build if its index answers. The index is a stand-in on this machine."""
+"""Setting up: `make` takes torch's small CPU build if its index answers, which here is a local stand-in."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
 import threading
+import tomllib
 import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -57,3 +59,11 @@ def test_without_the_index_the_setup_says_so_and_with_it_the_small_build_is_inst
 def test_the_index_comes_before_the_app_and_ci_does_not_try_it(program, tmp_path, env, tries):
     plan = make(program, "--dry-run", f"VENV={tmp_path}", "run", **env)
     assert ("/whl/cpu" in plan.partition("pip install -e .")[0]) == tries
+
+
+def test_the_docker_image_gets_all_that_the_package_is_built_from():
+    project = tomllib.loads((SITE / "pyproject.toml").read_text("utf-8"))
+    wheel, about = project["tool"]["hatch"]["build"]["targets"]["wheel"], project["project"]
+    needed = {*wheel["packages"], *wheel["force-include"], *about["license-files"], about["readme"]}
+    allowed = re.findall("^!([^/\n]+)", (SITE / ".dockerignore").read_text("utf-8"), re.M)
+    assert {path.partition("/")[0] for path in needed} <= set(allowed)
