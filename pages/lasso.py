@@ -100,9 +100,9 @@ BREAK = View(
     A penalty that is too large is a valid bound, but it fails because no $Z$ attains it.
 
     A wrong claim can pass on a special example, such as $\\lambda = 0$ or a $\\mathbf{w}$ with one non-zero
-    weight. That is why numbers do not replace a proof. On small data, the download of the numbers holds
-    the counterexample $Z$ in full.
+    weight. That is why numbers do not replace a proof.
     """,
+    in_app="On small data, the download of the numbers holds the counterexample $Z$ in full.",
     maths=r"""
     | Budget | The true maximum |
     |---|---|
@@ -136,8 +136,9 @@ PATH = View(
     reach exactly zero, and from $\lambda_{\max}$ upwards all of them are zero.
 
     Where many $\mathbf{w}$ fit equally well, "least squares" is one with the smallest $\|\mathbf{w}\|_1$, which
-    has the smallest worst-case error among them. The download gives both fits in the data's own units.
+    has the smallest worst-case error among them.
     """,
+    in_app="The download of the numbers gives both fits in the data's own units.",
     maths=r"""
     $$
     \mathbf{w}^* \in \arg\min_{\mathbf{w}} \|X\mathbf{w} - \mathbf{y}\|_2 + \lambda\|\mathbf{w}\|_1

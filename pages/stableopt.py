@@ -278,6 +278,7 @@ GAME = View(
         "With more noise, is it useful to repeat a query?": "?view=play&seed=2&noise=0.5&budget=15",
         "Where it breaks: a rough function, and too few queries for anyone": "?view=play&length=0.2&budget=4",
     },
+    exportable=False,
 )
 
 LESSON = Lesson(

@@ -163,6 +163,16 @@ def test_the_code_on_the_page_is_called_unless_the_page_says_that_it_ran_ahead(p
     assert view.stored or idle() == []
 
 
+@pytest.mark.parametrize(("path", "view"), [each for each in VIEWS if each.values[1].exportable])
+def test_an_exported_view_asks_for_nothing_that_needs_the_app(path, view):
+    sweep = first_picture(view, {})
+    sentences = [orjson.loads(frame)["sentence"] for _, frame in sweep.frames.values()]
+    words = " ".join([view.idea, view.maths, view.stored, sweep.scene.note, *sentences])
+    assert not re.search(
+        r"(?i).{0,40}(\bclick|the download|trained now|you can stop|sidebar|in the settings).*", words
+    )
+
+
 @pytest.mark.parametrize("path", WITHOUT_TORCH)
 def test_a_lesson_that_needs_no_torch_does_not_import_it(path):
     script = f"""

@@ -2,7 +2,6 @@
 
 from typing import Any, Literal, NamedTuple
 
-from robustlab.homework import markup
 from robustlab.homework.assignment import Assignment, Task
 from robustlab.stage.exercise import Problem
 from robustlab.stage.text import html
@@ -35,9 +34,9 @@ def _described(task: Task) -> dict[str, Any]:
         "lesson": task.lesson,
         "predict": task.predict,
         "inView": task.in_view,
-        "question": markup.render(own.text) if own else "",
+        "question": html(own.text) if own else "",
         "unit": own.unit if own else "",
-        "choices": [{"text": text, "html": markup.render(text, inline=True)} for text in choices],
+        "choices": [{"text": text, "html": html(text, inline=True)} for text in choices],
     }
 
 
@@ -46,7 +45,7 @@ def card(assignment: Assignment, student: str, key: str, given: str) -> dict[str
     problem = assignment.pose(key, student)
     task = next(task for task in assignment.tasks if task.key == key)
     return {
-        "question": markup.render(problem.question) if task.question else html(problem.question),
+        "question": html(problem.question),
         "explore": task.lesson + problem.explore,
         "feedback": _feedback(problem, given.strip(), assignment.graded)._asdict(),
     }

@@ -126,7 +126,7 @@ def _span(token: Token) -> list[int]:
 
 
 def _text_slide(line: int, heading: str, body: list[str]) -> Slide:
-    return Slide(line, html(heading, inline=True), html("\n" + "\n".join(body)))
+    return Slide(line, html(heading, inline=True), html("\n".join(body)))
 
 
 def _slide(line: int, heading: str, body: list[str], paragraphs: list[Token]) -> Slide:

@@ -9,8 +9,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from robustlab.errors import InputError
-from robustlab.homework import assignment_file, assignment_form, link, markup, report, sheet
+from robustlab.homework import assignment_file, assignment_form, link, report, sheet
 from robustlab.homework.work import Short, Work
+from robustlab.stage.text import html
 
 
 class Asked(msgspec.Struct):
@@ -48,7 +49,7 @@ def publish(body: bytes) -> object:
     """The instructor's form as a link's code and as a file, with each question as students will see it."""
     draft = msgspec.json.decode(body, type=assignment_form.Draft)
     texts = [question.text for question in draft.questions]
-    previews = list(map(markup.render, texts)) if sum(map(len, texts)) <= link.LONGEST_JSON else []
+    previews = list(map(html, texts)) if sum(map(len, texts)) <= link.LONGEST_JSON else []
     try:
         assignment = assignment_form.read(draft)
     except InputError as error:

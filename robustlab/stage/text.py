@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 from html import escape, unescape
-from inspect import cleandoc
+from textwrap import dedent
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import tostring
 
@@ -54,12 +54,13 @@ def mathml(latex: str, *, block: bool = False) -> str:
     return tostring(tree, encoding="unicode", method="html")
 
 
+@lru_cache(maxsize=256)
 def html(markdown: str, *, inline: bool = False) -> str:
     """Markdown with $LaTeX$, from us or from a user. Nothing in the result runs or is fetched."""
     if inline:
         return _markdown().renderInline(markdown)
     # Streamlit lets a display formula interrupt a paragraph. This parser needs it set apart.
-    return _markdown().render(re.sub(r"(?ms)^\$\$.*?\$\$$", r"\n\g<0>\n", cleandoc(markdown)))
+    return _markdown().render(re.sub(r"(?ms)^\$\$.*?\$\$$", r"\n\g<0>\n", dedent(markdown)))
 
 
 @cache

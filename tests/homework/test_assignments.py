@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from robustlab import InputError
-from robustlab.homework import assignment_file, assignment_form, link, markup, sheet
+from robustlab.homework import assignment_file, assignment_form, link, sheet
 from robustlab.homework.assignment import Assignment, Chosen, Question
 from robustlab.paths import SITE
+from robustlab.stage.text import html
 
 TEXT = Path(__file__).with_name("week.toml").read_text("utf-8")
 WEEK = assignment_file.read(TEXT.encode())
@@ -112,7 +113,7 @@ def test_own_questions_are_marked_by_their_key():
 
 
 def test_a_question_has_paragraphs_formulas_links_and_code():
-    page = BeautifulSoup(markup.render(WEEK.questions[2].text), "html.parser")
+    page = BeautifulSoup(html(WEEK.questions[2].text), "html.parser")
     assert [tag.name for tag in page.find_all(["p", "math", "code", "a", "b"])] == [
         "p",
         "math",
@@ -121,9 +122,9 @@ def test_a_question_has_paragraphs_formulas_links_and_code():
         "a",
     ]
     assert "It isn't <b>long</b>." in page.text
-    assert "a<b" in BeautifulSoup(markup.render("$a < b$"), "html.parser").text
-    assert markup.render("From $5 to $6.") == "<p>From $5 to $6.</p>\n"
-    assert markup.render("$x^$") == '<p><span class="math inline"><code>x^</code></span></p>\n'
+    assert "a<b" in BeautifulSoup(html("$a < b$"), "html.parser").text
+    assert html("From $5 to $6.") == "<p>From $5 to $6.</p>\n"
+    assert html("$x^$") == '<p><span class="math inline"><code>x^</code></span></p>\n'
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_a_question_has_paragraphs_formulas_links_and_code():
     ],
 )
 def test_html_in_a_question_stays_text(text):
-    for tag in BeautifulSoup(markup.render(text), "html.parser").find_all():
+    for tag in BeautifulSoup(html(text), "html.parser").find_all():
         assert tag.name not in ("script", "img") and "javascript" not in tag.get("href", "")
         assert not [name for name in tag.attrs if name.startswith("on") or name in ("style", "src")]
 
