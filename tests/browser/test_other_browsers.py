@@ -6,6 +6,7 @@ import subprocess
 from contextlib import ExitStack
 
 import pytest
+from playwright.sync_api import expect
 from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains, Keys
@@ -14,6 +15,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from robustlab.homework import grading, link, report
 from robustlab.homework.assignment import Assignment, Chosen
 from robustlab.publish import lecture
+from tools import driving
 from tools.driving import STAGE
 
 LINEAR = "attacks.linear"
@@ -132,3 +134,25 @@ def test_drag_pin_answer_report_and_lecture(visitor, server):
     visitor.until(lambda: visitor.find(".stage h1").text != title and f"slide={index}" in driver.current_url)
     visitor.find(f"{STAGE}[data-ready=true] .js-plotly-plot")
     visitor.check_faults()
+
+
+def test_the_address_stays_within_safaris_100_rewrites_and_catches_up(page, server):
+    page.clock.install()
+    page.goto(f"{server.url}/boosting?view=four")
+    driving.ready(page)
+    rewrites = page.evaluate(
+        """() => {
+            let count = 0;
+            const replace = history.replaceState.bind(history);
+            history.replaceState = (...all) => (count++, replace(...all));
+            const hide = [...document.querySelectorAll(".stage button")].find((each) => each.innerText === "Hide");
+            for (let press = 0; press < 150; press++) hide.click();
+            return count;
+        }"""
+    )
+    assert 0 < rewrites < 100
+    page.locator(".stage input").fill("3")
+    expect(page.locator(STAGE)).to_have_attribute("data-frame", "3")
+    page.keyboard.press("h")
+    page.clock.fast_forward(31_000)
+    page.wait_for_function("location.search.includes('hide=1') && /eps=(?!0.1(&|$))/.test(location.search)")
