@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,14 @@ def origin() -> str:
     return "a local folder" if os.environ.get(FOLDER_VARIABLE) else REPOSITORY
 
 
+def version() -> str:
+    """Which weights the photographs get. While there are none, the ones that a download would bring."""
+    with suppress(InputError):
+        if path := find():
+            return f"{origin()} {_checksum_of(path)}"
+    return f"{REPOSITORY} {CHECKSUMS[REPOSITORY]}"
+
+
 def download(progress: Callable[[float], object] | None = None) -> Path:
     """Fetch the weights into the hub's cache, in place of a damaged copy if there is one.
 
@@ -81,13 +90,17 @@ def _cached() -> Path | None:
 
 
 def _is_whole(path: Path) -> bool:
+    return _checksum_of(path) in CHECKSUMS.values()
+
+
+def _checksum_of(path: Path) -> str:
     status = path.stat()
-    return _checksum(path, (status.st_size, status.st_ctime_ns, status.st_mtime_ns)) in CHECKSUMS.values()
+    return _checksum(path, (status.st_size, status.st_ctime_ns, status.st_mtime_ns))
 
 
 @cache
-def _checksum(path: Path, version: tuple[int, ...]) -> str:
-    """Every run of a page asks, so the file is read again only when its `version` changes."""
+def _checksum(path: Path, stamp: tuple[int, ...]) -> str:
+    """Every run of a page asks, so the file is read again only when its `stamp` changes."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -52,8 +52,7 @@ def fingerprint() -> str:
     digest = hashlib.sha256(repr([sys.version, *map(metadata.version, LIBRARIES)]).encode())
     for path in sorted([*PACKAGE.rglob("*.py"), *ASSETS.rglob("*.*")]):
         digest.update(path.name.encode() + path.read_bytes())
-    if path_to_weights := weights.find():
-        digest.update(repr([path_to_weights, path_to_weights.stat().st_mtime_ns]).encode())
+    digest.update(weights.version().encode())
     return digest.hexdigest()[:24]
 
 

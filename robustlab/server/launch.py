@@ -2,6 +2,7 @@
 
 import runpy
 import socket
+import sys
 import threading
 import time
 import tomllib
@@ -26,6 +27,11 @@ def run(host: str, port: int, *, base_path: str = "", open_at: str | None = "") 
     if open_at is not None:
         page = f"{base}/{open_at}".lstrip("/")
         threading.Thread(target=_open_when_listening, args=(local, port, page), daemon=True).start()
+    if sys.platform != "win32":  # A class opens more connections than the usual limit of 256 or 1,024 files.
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_000)), hard))
     runpy.run_path(str(SITE / "app.py"))["app"].run(config=options)
 
 

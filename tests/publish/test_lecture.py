@@ -2,11 +2,15 @@ import re
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
+from urllib.request import urlopen
 
 import pytest
 
 from robustlab import InputError, cli
 from robustlab.publish import lecture, prepared, site
+from tools import driving
 
 LINK = {"view": "four", "eps": "0.1"}
 
@@ -112,9 +116,8 @@ def test_notes_are_exported_only_when_asked(tmp_path):
     ("command", "started"), [("export site", "stage.js"), ("--no-browser --port 0", "URL")]
 )
 def test_ctrl_c_ends_a_command_without_a_traceback_or_half_a_site(command, started, tmp_path):
-    from tools import driving
-
-    words = command.replace(" 0", f" {driving.free_port()}").replace("site", str(tmp_path / "site")).split()
+    port = driving.free_port()
+    words = command.replace(" 0", f" {port}").replace("site", str(tmp_path / "site")).split()
     run = subprocess.Popen(
         [sys.executable, "-u", "-m", "robustlab", *words],
         stdout=subprocess.PIPE,
@@ -123,6 +126,10 @@ def test_ctrl_c_ends_a_command_without_a_traceback_or_half_a_site(command, start
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     assert any(started in line for line in run.stdout)
+    for _ in range(600 if "--port" in command else 0):  # The address is printed a moment before it answers.
+        with suppress(OSError), urlopen(f"http://localhost:{port}/_stcore/health"):
+            break
+        time.sleep(0.1)
     run.send_signal(signal.SIGINT)
     assert "Traceback" not in run.communicate(timeout=120)[0]
     assert not list(tmp_path.iterdir())
