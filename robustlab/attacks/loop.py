@@ -23,10 +23,13 @@ class Iterate:
 
 
 def gradient(objective: Objective, x: Tensor) -> Tensor:
-    """∇ₓ objective(x). Nothing is written to any parameter's `.grad`."""
+    """∇ₓ objective(x). It is 0 where there is none. Nothing is written to any parameter's `.grad`."""
     with torch.inference_mode(False), torch.enable_grad():
         x = x.detach().clone().requires_grad_()
-        return torch.autograd.grad(objective(x).sum(), x)[0]
+        total = objective(x).sum()
+        if not total.requires_grad:
+            return torch.zeros_like(x)
+        return torch.autograd.grad(total, x, materialize_grads=True)[0].nan_to_num()
 
 
 def ascend(

@@ -1,5 +1,6 @@
 """The named attacks: each is the loop of `ascend` with an objective and a kind of step."""
 
+import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,11 +8,17 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from robustlab.attacks import checks
+from robustlab.attacks import checks, norms
 from robustlab.attacks.checks import Amount, Bounds, Labels
 from robustlab.attacks.loop import Iterate, Objective, ascend
-from robustlab.attacks.objectives import log_odds, logits_of, loss
+from robustlab.attacks.objectives import log_odds, loss
+from robustlab.attacks.outputs import Model, logits_of
 from robustlab.errors import InputError
+
+NO_GRADIENT = (
+    "The attack found no gradient for some examples, so it could not move them. That does not show that "
+    "the model is robust. attacks.evaluate also tries attacks that need no gradient."
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class Attack:
     seed: int = 0
     bounds: Bounds = (0, 1)
 
-    def iterates(self, model: nn.Module, x: Tensor, y: Labels, eps: Amount) -> Iterator[Iterate]:
+    def iterates(self, model: Model, x: Tensor, y: Labels, eps: Amount) -> Iterator[Iterate]:
         """The start, and the image after each step."""
         loops = self.method in ("pgd", "pgm")
         return ascend(
@@ -48,25 +55,30 @@ class Attack:
             norm=self.norm,
             steps=self.steps if loops else 1,
             step_size=self.step_size if loops else eps,
-            direction=(lambda slope: slope) if self.method == "pgm" else None,
+            direction=self._direction,
             random_start=self.random_start and loops,
             seed=self.seed,
             bounds=self.bounds,
         )
 
-    def run(self, model: nn.Module, x: Tensor, y: Labels, eps: Amount) -> Result:
+    def run(self, model: Model, x: Tensor, y: Labels, eps: Amount) -> Result:
         """Attack a batch, with one ε for all of it or one per image."""
         checks.amounts("eps", eps, checks.batch(x, self.bounds), len(x))
         return Result(x.detach(), last(self.iterates(model, x, y, eps)))
 
-    def sweep(self, model: nn.Module, x: Tensor, y: Labels, radii: Sequence[float] | Tensor) -> Result:
+    def sweep(self, model: Model, x: Tensor, y: Labels, radii: Sequence[float] | Tensor) -> Result:
         """Attack one image (1, ...) at every radius, as one batch."""
         if len(x) != 1:
             raise InputError(f"A sweep takes a batch of one image, not {len(x)}.")
         adversarial = last(self.iterates(model, x, y, radii))
         return Result(x.detach(), adversarial.expand(len(radii), *x.shape[1:]))
 
-    def _objective(self, model: nn.Module, y: Labels) -> Objective:
+    def _direction(self, slope: Tensor) -> Tensor:
+        if not slope.flatten(1).abs().amax(1).all():
+            warnings.warn(NO_GRADIENT, stacklevel=1)
+        return slope if self.method == "pgm" else norms.named(self.norm).direction(slope)
+
+    def _objective(self, model: Model, y: Labels) -> Objective:
         match self.method:
             case "fgsm" | "pgd":
                 return lambda x: log_odds(logits_of(model, x), y, self.target)
@@ -84,7 +96,7 @@ def last(iterates: Iterator[Iterate]) -> Tensor:
 
 
 def fgsm(
-    model: nn.Module,
+    model: Model,
     x: Tensor,
     y: Labels,
     eps: Amount,
@@ -98,7 +110,7 @@ def fgsm(
 
 
 def pgd(
-    model: nn.Module,
+    model: Model,
     x: Tensor,
     y: Labels,
     eps: Amount,
@@ -116,7 +128,7 @@ def pgd(
 
 
 def pgm(
-    model: nn.Module,
+    model: Model,
     x: Tensor,
     y: Labels,
     eps: Amount,

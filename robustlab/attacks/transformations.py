@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn.functional import affine_grid, grid_sample
 
 from robustlab.attacks.loop import Iterate, ascend
-from robustlab.attacks.objectives import logits_of, loss
+from robustlab.attacks.objectives import loss
+from robustlab.attacks.outputs import logits_of
 
 
 def transform(x: Tensor, degrees: Tensor, zoom: Tensor) -> Tensor:

@@ -110,7 +110,8 @@ def test_noise_is_as_large_as_the_attack(norm):
 @each_attack
 def test_a_zero_gradient_gives_no_nan(attack):
     x = torch.full((1, 3), 0.5)
-    assert torch.equal(attack(linear(torch.zeros(2, 3)), x, [0], 0.3, norm="l2").adversarial, x)
+    with pytest.warns(UserWarning, match="no gradient"):
+        assert torch.equal(attack(linear(torch.zeros(2, 3)), x, [0], 0.3, norm="l2").adversarial, x)
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1e4], ids=["tiny weights", "saturated softmax"])

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from robustlab import models
-from robustlab.attacks.objectives import logits_of
+from robustlab.attacks.outputs import logits_of
 from robustlab.errors import InputError
 from robustlab.files.batches import MOST_IMAGES, as_batch
 from robustlab.models import digits

@@ -1,0 +1,58 @@
+"""Accuracy against ε. An input that fools within ε also lies within every larger ε, so the curve never rises.
+
+A curve is kept as each example's *breaking point*: the smallest of the radii at which it was fooled, or infinity.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from robustlab.attacks.evaluation import Attacks, evaluating, suited
+from robustlab.attacks.outputs import Model
+from robustlab.attacks.signs import Signs
+
+
+def accuracy(points: Tensor, eps: float) -> float:
+    """The share of the examples that still stand at ε."""
+    return int((points > eps + 1e-6).sum()) / len(points)
+
+
+def by_bisection(fails: Callable[[Tensor, Tensor], Tensor], count: int, radii: Sequence[float]) -> Tensor:
+    """Breaking points under a quick test. `fails(rows, eps)` judges those examples, each at an ε of its own."""
+    stops = torch.tensor([*radii, torch.inf])
+    low, high = torch.zeros(count).long(), torch.full((count,), len(radii))
+    while len(rows := (low < high).nonzero()[:, 0]):
+        middle = (low[rows] + high[rows]) // 2
+        failed = fails(rows, stops[middle])
+        high[rows[failed]], low[rows[~failed]] = middle[failed], middle[~failed] + 1
+    return stops[high]
+
+
+def descending(
+    model: Model,
+    x: Tensor,
+    y: Tensor,
+    radii: Sequence[float],
+    *,
+    safe: Tensor | None = None,
+    attacks: Attacks | None = None,
+    **options: Any,
+) -> Iterator[Tensor]:
+    """Breaking points under `evaluate`'s attacks, yielded as they improve.
+
+    Success is quick and failure is slow. So each attack tries the radius just below an example's breaking
+    point, and goes on downwards until it fails. Radii below a `safe` one, which a proof gives, are not tried.
+    """
+    stops, index = torch.tensor([*radii, torch.inf]), torch.full((len(x),), len(radii))
+    lowest = stops[0].expand(len(x)) if safe is None else safe
+    for name, attack in (attacks or suited(Signs.of(model, x[:100], y[:100]))).items():
+        rows = torch.arange(len(x))
+        while len(rows := rows[stops[index[rows]] > lowest[rows] + 1e-6]):
+            eps = stops[index[rows] - 1]
+            for result in evaluating(model, x[rows], y[rows], eps, attacks={name: attack}, **options):  # noqa: B007
+                yield stops[index]
+            rows = rows[~result.robust]
+            index[rows] -= 1
+    yield stops[index]
