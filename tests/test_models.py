@@ -8,7 +8,9 @@ from robustlab import InputError, attacks, models, training
 from robustlab.models import datasets, digits, weights
 
 
-@pytest.mark.parametrize(("name", "goal"), [("mnist", 0.99), ("mnist-robust", 0.985)])
+@pytest.mark.parametrize(
+    ("name", "goal"), [("mnist", 0.99), ("mnist-robust", 0.985), ("mnist-surrogate", 0.985)]
+)
 def test_a_shipped_network_is_as_accurate_as_its_record_says(name, goal):
     accuracy = training.accuracy(models.load(name), *digits.data("test"))
     assert accuracy >= goal

@@ -41,6 +41,21 @@ def test_pgd_and_search_both_find_the_exact_linear_loss(weights, eps, norm):
     )
 
 
+def test_no_network_seems_to_exceed_the_ceiling_where_balls_barely_meet():
+    x, y = (
+        torch.tensor([[0.0, 0.0], [0.3996, 0.0262]]),
+        torch.tensor([0, 1]),
+    )  # Between two spokes of the net.
+    eps, middle = 0.2003, x.mean(0)
+
+    def model(points):
+        return torch.nn.functional.pad(((points - middle) @ x[1] + 1e-6)[:, None], (1, 0))
+
+    assert (
+        plane.worst_cases(model, x, y, eps, "l2")[1].sum() / 2 == plane.best_possible(x, y, eps, "l2") == 0.5
+    )
+
+
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_adversarial_training_leaves_the_shortcut(seed):
     x, y = plane.points("shortcut", 20, seed)

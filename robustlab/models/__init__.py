@@ -17,7 +17,7 @@ from robustlab.paths import ASSETS
 if TYPE_CHECKING:
     from torch import nn
 
-NAMES = ("mnist", "mnist-robust", "resnet18")
+NAMES = ("mnist", "mnist-robust", "mnist-certified", "mnist-surrogate", "resnet18")
 
 
 def path(name: str) -> Path:
@@ -41,7 +41,7 @@ def load(name: str, *, folder: str | Path | None = None) -> "nn.Sequential":
 
         from robustlab.models import digits
 
-        model = digits.network()
+        model = digits.certifiable().to_empty(device="cpu") if name == "mnist-certified" else digits.network()
         model.load_state_dict(load_file(path(name)))
     return model.eval().requires_grad_(False)
 

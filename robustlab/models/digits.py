@@ -62,3 +62,24 @@ def data(split: Literal["train", "test"], rows: slice | np.ndarray = slice(None)
     """Pixels in [0, 1] of shape (N, 1, 28, 28), and labels (N,)."""
     images, labels = datasets.mnist(split)
     return as_input(images[rows]), torch.tensor(labels[rows]).long()
+
+
+def certifiable() -> nn.Sequential:
+    """The layers of `mnist-certified`, without weights. Proofs need more of them than predictions do."""
+    with torch.device("meta"):
+        return nn.Sequential(
+            nn.Conv2d(1, 3, 1),
+            nn.ReLU(),
+            nn.Conv2d(3, 3, 1),
+            nn.ReLU(),
+            nn.Conv2d(3, 32, 4, stride=2, padding=1),
+            nn.ReLU(),
+            nn.Conv2d(32, 64, 4, stride=2, padding=1),
+            nn.ReLU(),
+            nn.Conv2d(64, 64, 3, padding=1),
+            nn.ReLU(),
+            nn.Flatten(),
+            nn.Linear(64 * 7 * 7, 256),
+            nn.ReLU(),
+            nn.Linear(256, 10),
+        )

@@ -39,7 +39,7 @@ def updates(model: nn.Module, recipe: Recipe) -> Iterator[float]:
     for batch in range(recipe.batches):
         rows = torch.randint(TRAINING, (recipe.batch_size,), generator=generator)
         x, y = digits.data("train", rows.numpy())
-        x = _shifted(x, recipe.shift, generator)
+        x = shifted(x, recipe.shift, generator)
         if eps := recipe.eps * min(1, (batch + 1) / (recipe.ramp * recipe.batches + 1)):
             seed = int(torch.randint(2**62, (), generator=generator))
             steps, step = recipe.attack_steps, recipe.attack_step * eps
@@ -74,6 +74,6 @@ def accuracy(
     return right / len(x)
 
 
-def _shifted(x: Tensor, most: int, generator: torch.Generator) -> Tensor:
+def shifted(x: Tensor, most: int, generator: torch.Generator) -> Tensor:
     down, right = torch.randint(-most, most + 1, (2,), generator=generator).tolist()
     return pad(x, (right, -right, down, -down))

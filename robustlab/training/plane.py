@@ -69,8 +69,11 @@ def outline(norm: str, corners: int = 48) -> Tensor:
 def worst_cases(model: nn.Module, x: Tensor, y: Tensor, eps: float, norm: str) -> tuple[Tensor, Tensor]:
     """Each point's worst place in its ball, by search over a fine net, and whether the model is right there."""
     net = (torch.linspace(0, eps, 9)[:, None, None] * outline(norm)).flatten(0, 1)
-    candidates = x[:, None] + net
-    odds = attacks.log_odds(model(candidates.flatten(0, 1)), y.repeat_interleave(len(net))).view(len(x), -1)
+    halfway = (x[:, None] + x) / 2  # Where two balls meet they share this place, so both cannot seem safe.
+    inside = torch.cdist(x.double(), x.double(), attacks.NORMS[norm].order) <= 2 * eps
+    candidates = torch.cat([x[:, None] + net, halfway.where(inside[..., None], x[:, None])], 1)
+    labels = y.repeat_interleave(candidates.shape[1])
+    odds = attacks.log_odds(model(candidates.flatten(0, 1)), labels).view(len(x), -1)
     worst, where = odds.max(1)
     return candidates[torch.arange(len(x)), where], worst < 0
 
