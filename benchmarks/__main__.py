@@ -13,6 +13,7 @@ MODULES = (
     "pages",
     "attacks",
     "training",
+    "defences",
     "regression",
     "lasso",
     "boosting",

@@ -1,21 +1,17 @@
-"""The attacks against torchattacks and Foolbox, which get our tuned models unless a row says otherwise."""
+"""The attacks against torchattacks and Foolbox, which get the same models."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import foolbox
 import torch
 import torchattacks
-from safetensors.torch import load_file
 from torch import Tensor, nn
-from torchvision.models import resnet18
-from torchvision.transforms import Normalize
 
 from benchmarks.timing import Row, race
 from robustlab import attacks, models
 from robustlab.attacks import Attack
 from robustlab.lessons.attacks.subject import Source, Subject, budget
-from robustlab.models import digits, weights
+from robustlab.models import digits
 
 
 def their_pgd(model: nn.Module, x: Tensor, y: Tensor, eps: float, steps: int, norm: str = "linf") -> Tensor:
@@ -45,13 +41,6 @@ def digit_rows() -> Iterator[Row]:
         repeats=7,
     )
     many = digits.data("test", slice(5000, 6000))
-    peers = {
-        "torchattacks": partial(their_pgd, model, *many, 0.1, 20),
-        "Foolbox": partial(foolbox_pgd, model, *many, [0.1], 20),
-    }
-    yield race(
-        "20-step PGD on 1,000 digits", partial(attacks.pgd, model, *many, 0.1), peers, target=1, repeats=7
-    )
     for norm, eps in ("linf", 0.08), ("l2", 1.2):
         results = (
             attacks.pgd(model, *many, eps, norm=norm).adversarial,
@@ -78,16 +67,6 @@ def photo_rows() -> Iterator[Row]:
         target=3,
         repeats=5,
     )
-    ours, theirs = (
-        partial(attacks.pgd, model, x, y, 2 / 255, steps=10),
-        partial(their_pgd, model, x, y, 2 / 255, 10),
-    )
-    yield race("10-step PGD on a photograph", ours, {"torchattacks": theirs}, target=1, repeats=15)
-    stock = resnet18().eval()
-    stock.load_state_dict(load_file(weights.find() or weights.download()))
-    whole = nn.Sequential(Normalize([0.485, 0.456, 0.406], [0.229, 0.224, 0.225]), stock)
-    peers = {"torchattacks": partial(their_pgd, whole, x, y, 2 / 255, 10)}
-    yield race("The same, the peer on ResNet-18 as torchvision builds it", ours, peers, target=1, repeats=9)
 
 
 def rows() -> Iterator[Row]:

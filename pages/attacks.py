@@ -136,18 +136,20 @@ ACCURACY = View(
     accuracy_controls,
     accuracy.scene,
     idea="""
-    One fooled digit could be luck, so attack many. Every method gets the same ε. Noise has to be large
+    One fooled digit could be luck, so we attack many. Every method gets the same ε. Noise has to be large
     to matter, one gradient step does real harm, and several leave almost nothing. PGM has the same gradient as PGD
     but does not rescale it, and where the network is sure that gradient is nearly zero.
 
-    Each curve is an upper bound on the accuracy under the best possible attack. A high curve may only
-    mean a weak attack.
+    Each curve is an upper bound on the accuracy under the best possible attack, so a high curve may only
+    mean a weak attack. The *worst case* is the number to report: it counts a digit as right only if all our
+    attacks fail on it. The [lesson on defences](defences) explains those attacks.
     """,
     maths=r"""
     $$
     \text{accuracy}(\epsilon) = \frac1n \sum_{i=1}^n
     \big[\!\big[\arg\max_k p_k(\mathbf{x}_i + \Delta\mathbf{x}_i) = y_i\big]\!\big]
     $$
+    A digit that is fooled at some $\epsilon$ counts as lost at every larger one, and bisection finds that $\epsilon$.
     For a linear score $\langle\mathbf{w}, \mathbf{x}\rangle$ in $d$ dimensions, the worst $\ell_\infty$
     change moves it by $\epsilon\|\mathbf{w}\|_1$. Random signs move it by about $\epsilon\|\mathbf{w}\|_2$,
     which is up to $\sqrt d$ times less.

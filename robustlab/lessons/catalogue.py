@@ -9,7 +9,7 @@ from pathlib import Path
 from robustlab.paths import SITE
 from robustlab.stage import Lesson, Topic
 
-ORDER = "attacks", "training", "hashing", "losses", "lasso", "boosting", "gan", "stableopt"
+ORDER = "attacks", "training", "defences", "hashing", "losses", "lasso", "boosting", "gan", "stableopt"
 
 TITLE = "Robustness in machine learning"
 TAGLINE = "What breaks a learning algorithm, and what makes it hold? Pick a question and drag the slider."

@@ -1,13 +1,18 @@
-"""Accuracy against ε on test digits, for noise and the three attacks."""
+"""Accuracy against ε on test digits, for noise and the three attacks, beside the worst case over all our attacks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import torch
+from torch import Tensor
 
-from robustlab import attacks, models
+from robustlab import attacks
+from robustlab.attacks import Model, curves
 from robustlab.lessons.attacks.settings import METHODS, Settings
-from robustlab.lessons.attacks.subject import budget, describe, picture
+from robustlab.lessons.attacks.subject import describe, in_eight_bits, picture
+from robustlab.lessons.defences import cases
+from robustlab.lessons.defences.drawing import NOW, SHARE, eps_axis, upright
 from robustlab.models import digits
 from robustlab.stage import Bar, Bars, Frame, Picture, Scene, Updates, abandonable, palette, plots, singly
 from robustlab.stage.text import percent
@@ -20,53 +25,92 @@ STYLES = {
 }
 
 
-def scene(settings: Settings) -> Scene:
-    model, axis = models.shared(settings.source.model), budget(False, settings.attack.norm).axis(every=2)
-    x, y = digits.data("test", slice(settings.count))
+def breaking_points(
+    settings: Settings,
+    model: Model,
+    x: Tensor,
+    y: Tensor,
+    method: str | None = None,
+    judge: Model | None = None,
+) -> Tensor:
+    """The ε from which each example is lost to an attack on `model`. A `judge` makes it a transfer attack."""
+    judge = model if judge is None else judge
+    wrong = attacks.logits_of(judge, x).argmax(1) != y
 
-    def frame(index: int) -> Frame:
-        eps, scores, panels = axis.values[index], {}, dict[str, Any]()
+    def fails(rows: Tensor, eps: Tensor) -> Tensor:
+        iterates = settings.at(eps.tolist(), method).iterates(model, x[rows], y[rows], eps)
+        shown = attacks.last(abandonable(iterates))
+        return wrong[rows] | (attacks.logits_of(judge, shown).argmax(1) != y[rows])
+
+    return curves.by_bisection(fails, len(x), cases.axis(settings.attack.norm).values)
+
+
+def worst_case(case: cases.Case, norm: str, others: Iterable[Tensor]) -> Tensor:
+    """The breaking points under `evaluate` and these other attacks, for the examples that all of them cover."""
+    rows = [case.worst(norm), *others]
+    return torch.stack([row[: min(map(len, rows))] for row in rows]).amin(0)
+
+
+def counted(count: int) -> str:
+    """Small print on what the curves count."""
+    fewer = f" on the first {cases.COUNT}" if count > cases.COUNT else ""
+    return f"The first {count} MNIST test digits. The worst case is a stored run of attacks.evaluate{fewer}."
+
+
+def scene(settings: Settings) -> Scene:
+    case, axis = cases.Case(settings.source.model), cases.axis(settings.attack.norm)
+    model, (x, y), radii = case.model, digits.data("test", slice(settings.count)), list(axis.values)
+
+    @cache
+    def points() -> dict[str, Tensor]:
+        named = {method: breaking_points(settings, model, x, y, method) for method in STYLES}
+        return named | {"worst": worst_case(case, settings.attack.norm, named.values())}
+
+    @cache
+    def examples(method: str) -> Tensor:
+        return settings.at(radii, method).sweep(model, x[:1], y[:1], radii).adversarial
+
+    def frame(stop: int) -> Frame:
+        scores = {name: curves.accuracy(row, radii[stop]) for name, row in points().items()}
+        panels: dict[str, Any] = {"curves": {"now": upright(radii[stop])}}
         for method in STYLES:
-            attack = settings.at(eps, method)
-            shown = attacks.last(abandonable(attack.iterates(model, x, y, eps))) if eps else x
-            answers = model(shown).argmax(1)
-            scores[method] = int(torch.sum(answers == y)) / len(y)
-            mark = "✓" if answers[0] == y[0] else "✗"
-            panels[method] = {"image": picture(shown[0]), "caption": f"**{int(answers[0])}** {mark}"}
-        bars = [Bar(METHODS[name], score, percent(score), STYLES[name][0]) for name, score in scores.items()]
-        panels["bars"] = {"bars": bars}
-        panels["curves"] = {"now": {"x": [eps, eps], "y": [-0.03, 1.03]}}
-        noise, pgm, fgsm, pgd = (f"**{bar.text}**" for bar in bars)
+            shown = in_eight_bits(examples(method)[stop])
+            answer = int(attacks.logits_of(model, shown[None]).argmax())
+            panels[method] = {
+                "image": picture(shown),
+                "caption": f"**{answer}** {'✓' if answer == y[0] else '✗'}",
+            }
+        bars = [Bar(METHODS[name], scores[name], percent(scores[name]), STYLES[name][0]) for name in STYLES]
+        bars.append(Bar("Worst case", scores["worst"], percent(scores["worst"]), palette.INK, bold=True))
+        noise, pgm, fgsm, pgd, worst = (bar.text for bar in bars)
         sentence = (
-            f"At ε = {axis.labels[index]} the network gets {noise} of {len(y)} digits right under random noise, "
-            f"{pgm} under PGM, {fgsm} under FGSM and {pgd} under PGD."
+            f"At ε = {axis.labels[stop]} the network gets {noise} of the digits right under random noise, {pgm} "
+            f"under PGM, {fgsm} under FGSM, {pgd} under PGD, and **{worst}** in the worst case over all our attacks."
         )
-        return Frame(panels, sentence, scores)
+        return Frame(panels | {"bars": {"bars": bars}}, sentence, scores)
 
     def overview(numbers: Mapping[int, Mapping[str, Any]]) -> Updates:
-        return {"curves": plots.series(axis.values, numbers, STYLES)}
+        return {"curves": plots.series(radii, numbers, [*STYLES, "worst"])}
 
-    traces = {"now": plots.line(palette.INK, width=1.5, given=True)} | {
+    traces = {
         name: plots.line(colour, METHODS[name], dash=dash, **plots.DOTTED)
         for name, (colour, dash) in STYLES.items()
     }
-    curves = plots.plot(
-        "Accuracy under attack",
-        plots.axis("ε", -0.01 * axis.values[-1], 1.01 * axis.values[-1]),
-        plots.axis("", -0.03, 1.03, tickformat=".0%"),
-        traces,
-    )
-    examples = {
+    traces = {"now": NOW, **traces, "worst": plots.line(palette.INK, "Worst case", width=2, **plots.DOTTED)}
+    pictures = {
         name: Picture(METHODS[name], given=True, colour=colour) for name, (colour, _) in STYLES.items()
     }
     return Scene(
         axis,
-        {"curves": curves, "bars": Bars("Digits still right"), **examples},
+        {
+            "curves": plots.plot("Accuracy under attack", eps_axis(axis), SHARE, traces),
+            "bars": Bars("Digits still right"),
+            **pictures,
+        },
         singly(frame),
-        batch=1,
         overview=overview,
         grid=("curves bars bars", "curves noise pgm", "curves fgsm pgd"),
         columns=(4.4, 1, 1),
-        rows=(0.9, 1, 1),
-        note=f"The first {len(y)} MNIST test digits; the pictures show digit 0. {describe(settings.source.model)}",
+        rows=(1.1, 1, 1),
+        note=f"{counted(len(y))} The pictures show digit 0. {describe(settings.source.model)}",
     )

@@ -62,7 +62,7 @@ def scene(settings: Settings) -> Scene:
     traces = {
         "ceiling": plots.area(
             palette.MUTED,
-            "No classifier gets here under attack",
+            "Impossible under attack",
             *impossible,
             fillcolor=palette.tint(palette.MUTED, 0.35),
         )
@@ -85,7 +85,7 @@ def scene(settings: Settings) -> Scene:
         batch=1,
         overview=overview,
         columns=(1.45, 1),
-        note="Each stop is a network trained afresh from the same start. Worst cases are found by searching each ball.",
+        note="Each stop is a network trained again from the same start. Worst cases are found by searching each ball.",
     )
 
 
@@ -102,7 +102,8 @@ def _sentence(eps: float, scores: Mapping[str, float], ceiling: float, exposed: 
     clean, robust, ordinary = (percent(scores[key]) for key in CURVES)
     if not eps:
         return f"ε = 0 is ordinary training: **{clean}** of the points are right, and nothing may move."
-    said = f"Trained at ε = {eps:g}, it gets {clean} right, **{robust}** under attack (ordinary training: {ordinary})."
+    said = f"Trained at ε = {eps:g}, it gets {clean} right, and **{robust}** under attack."
+    said += f" Ordinary training keeps {ordinary}."
     if ceiling < 1:
-        said += f" Balls of both classes overlap, so no classifier can pass {percent(ceiling)}."
+        said += f" Balls overlap, so no classifier can exceed {percent(ceiling)}."
     return f"{said} In {percent(exposed)} of the picture, a move of ε changes its answer."

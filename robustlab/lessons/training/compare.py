@@ -1,75 +1,93 @@
-"""The ordinary and the adversarially trained network under the same attack, and under each other's."""
+"""The ordinary and the adversarially trained network under one attack, a transfer attack, and the worst case."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-import torch
+from torch import Tensor
 
 from robustlab import attacks, models
+from robustlab.attacks import curves
+from robustlab.lessons.attacks.accuracy import breaking_points, counted, worst_case
 from robustlab.lessons.attacks.settings import METHODS, Settings
-from robustlab.lessons.attacks.subject import Source, Subject, budget, picture, signed
+from robustlab.lessons.attacks.subject import Source, Subject, picture, signed
+from robustlab.lessons.defences import cases
+from robustlab.lessons.defences.drawing import NOW, SHARE, eps_axis, upright
 from robustlab.models import digits
-from robustlab.stage import Frame, Picture, Scene, Updates, abandonable, palette, plots, singly
+from robustlab.stage import Frame, Picture, Scene, Updates, palette, plots, singly
 from robustlab.stage.text import percent
 
 NETWORKS = {"ordinary": ("mnist", palette.BASELINE), "robust": ("mnist-robust", palette.ROBUST)}
 OTHER = {"ordinary": "robust", "robust": "ordinary"}
+KINDS = {" worst": ("solid", 3.5), "": ("dash", 2), " transfer": ("dot", 2)}
+"""The ending of a curve's name, with its dash and width."""
 
 
 def scene(settings: Settings) -> Scene:
-    axis, trained_at = (
-        budget(False, settings.attack.norm).axis(every=2),
-        models.record("mnist-robust")["recipe"]["eps"],
-    )
+    norm, method = settings.attack.norm, METHODS[settings.attack.method]
+    axis, (x, y) = cases.axis(norm), digits.data("test", slice(settings.count))
     subjects = {key: Subject.load(Source(name, settings.source.digit)) for key, (name, _) in NETWORKS.items()}
-    shown, (x, y) = subjects["robust"], digits.data("test", slice(settings.count))
-    x, y = (
-        torch.cat([shown.x, x]),
-        torch.cat([torch.tensor([shown.y]), y]),
-    )  # The digit on show is not counted.
+    radii = list(axis.values)
+
+    @cache
+    def points(key: str) -> dict[str, Tensor]:
+        model, other = subjects[key].model, subjects[OTHER[key]].model
+        own, across = (breaking_points(settings, source, x, y, judge=model) for source in (model, other))
+        worst = worst_case(cases.Case(NETWORKS[key][0]), norm, [own, across])
+        return {f"{key} worst": worst, key: own, f"{key} transfer": across}
+
+    @cache
+    def examples(key: str) -> Tensor:
+        return (
+            settings.at(radii).sweep(subjects[key].model, subjects[key].x, subjects[key].y, radii).adversarial
+        )
 
     def frame(stop: int) -> Frame:
-        eps, scores, panels = axis.values[stop], {}, dict[str, Any]()
+        scores = {
+            name: curves.accuracy(row, radii[stop]) for key in NETWORKS for name, row in points(key).items()
+        }
+        panels: dict[str, Any] = {"curves": {"now": upright(radii[stop])}}
         for key, subject in subjects.items():
-            made = attacks.last(abandonable(settings.at(eps).iterates(subject.model, x, y, eps)))
-            own, across = (subjects[judge].probabilities(made) for judge in (key, OTHER[key]))
-            for name, p in (key, own), (f"{OTHER[key]} transfer", across):
-                scores[name] = int((p.argmax(1) == y)[1:].sum()) / settings.count
-            panels[key] = {"image": picture(made[0]), "caption": subject.says(own[0])}
-        panels["curves"] = {"now": {"x": [eps, eps], "y": [-0.03, 1.03]}}
-        sentence = (
-            f"Under {METHODS[settings.attack.method]} at ε = {axis.labels[stop]} the ordinary network keeps "
-            f"**{percent(scores['ordinary'])}** and the robust one **{percent(scores['robust'])}**; on each other's "
-            f"examples, {percent(scores['ordinary transfer'])} and {percent(scores['robust transfer'])}. "
-            "An attack's failure is no proof of robustness."
-        )
-        return Frame(panels, sentence, scores)
+            shown = examples(key)[stop, None]
+            p = subject.probabilities(shown)
+            caption = subject.caption(p[0], subject.rounding(shown, p)[1][0])
+            panels[key] = {"image": picture(shown[0]), "caption": caption}
+        return Frame(panels, _sentence(axis.labels[stop], method, scores), scores)
 
     def overview(numbers: Mapping[int, Mapping[str, Any]]) -> Updates:
-        return {"curves": plots.series(axis.values, numbers, next(iter(numbers.values())))}
+        return {"curves": plots.series(radii, numbers, next(iter(numbers.values())))}
 
-    traces, pictures = {"now": plots.line(palette.INK, width=1.5, given=True)}, {}
-    if settings.attack.norm == "linf":
+    traces, pictures = {"now": NOW}, {}
+    if norm == "linf":
+        trained_at = models.record("mnist-robust")["recipe"]["eps"]
         past = [trained_at, 1, 1, trained_at], [-1, -1, 2, 2]
-        traces["past"] = plots.area(palette.MUTED, f"Past its training ε, {trained_at:g}", *past, given=True)
+        traces["past"] = plots.area(palette.MUTED, f"Above the training ε, {trained_at:g}", *past, given=True)
     for key, (_, colour) in NETWORKS.items():
-        traces[key] = plots.line(colour, key.title(), **plots.DOTTED)
-        traces[f"{key} transfer"] = plots.line(
-            colour, f"{key.title()}, on the other's examples", dash="dot", width=2
-        )
-        pictures[key] = Picture(f"{key.title()}, attacked", True, colour)
+        names = f"{key.title()}: worst case", method, "transfer attack"
+        for name, (kind, (dash, width)) in zip(names, KINDS.items(), strict=True):
+            traces[key + kind] = plots.line(colour, name, dash=dash, width=width, **plots.DOTTED)
+            traces[key + kind]["marker"] = {"size": width}
+        pictures[key] = Picture(f"{key.title()}, {method}", True, colour)
         pictures[f"{key}-slope"] = Picture("Its gradient", colour=colour)
-    axes = plots.axis("ε", 0, 1.01 * axis.values[-1]), plots.axis("", -0.03, 1.03, tickformat=".0%")
     return Scene(
         axis,
-        {**pictures, "curves": plots.plot("Accuracy under attack", *axes, traces)},
+        {**pictures, "curves": plots.plot("Accuracy under attack", eps_axis(axis), SHARE, traces)},
         singly(frame),
-        batch=1,
         constant={f"{key}-slope": _slope(subject) for key, subject in subjects.items()},
         overview=overview,
         grid=("ordinary ordinary-slope curves", "robust robust-slope curves"),
         columns=(1, 1, 3.3),
-        note=f"Stored networks of one architecture. Curves count the first {settings.count} MNIST test digits.",
+        note=f"Stored networks of one architecture. {counted(settings.count)}",
+    )
+
+
+def _sentence(eps: str, method: str, scores: Mapping[str, float]) -> str:
+    said = {name: percent(score) for name, score in scores.items()}
+    misled = ", so it misleads here" if scores["robust"] - scores["robust worst"] >= 0.1 else ""
+    return (
+        f"At ε = {eps}, in the worst case over all our attacks, the ordinary network keeps "
+        f"**{said['ordinary worst']}** of the digits right and the robust one **{said['robust worst']}**. "
+        f"{method} alone leaves {said['ordinary']} and {said['robust']}{misled}."
     )
 
 

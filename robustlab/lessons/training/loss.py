@@ -42,7 +42,9 @@ def scene(settings: Settings) -> Scene:
         found, exact = attacks.loss(model(worst), y), linear.adversarial_loss(margin, w, eps, norm)
         shift, gap = eps * float(w.norm(linear.DUAL[norm])), float((exact - found).abs().max())
         verdict = (
-            "they agree" if gap < 1e-4 else "**PGD falls short**, as its steps do not reach the ball's edge"
+            "they agree"
+            if gap < 1e-4
+            else "**PGD finds less**, because its steps do not reach the ball's edge"
         )
         return Frame(
             {

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from torch import Tensor, nn
 
 from robustlab import training
-from robustlab.attacks import Attack
-from robustlab.lessons.attacks.subject import picture
+from robustlab.attacks import Attack, curves
+from robustlab.lessons.attacks.subject import in_eight_bits, picture
+from robustlab.lessons.defences import cases
+from robustlab.lessons.defences.drawing import NOW, SHARE, curve, upright
 from robustlab.models import digits
 from robustlab.stage import Axis, Batch, Frame, Picture, Scene, Updates, palette, plots
 from robustlab.stage.text import percent
-from robustlab.training.checkpoints import CHECKPOINTS, shared_run
+from robustlab.training.checkpoints import CHECKPOINTS, COUNT, shared_run
 
-COUNT = 100
 RADII = 0, 0.1, 0.2, 0.3, 0.4
 
 
@@ -34,24 +36,39 @@ def scene(settings: Settings) -> Scene:
         digits.data("test", slice(settings.digit, settings.digit + 1)),
     )
     radii = sorted({*RADII, settings.eps})
+    method = attack.method.upper()
 
     def frame(stop: int) -> Frame:
         model = run.checkpoints[stop]
-        scores = {eps: training.accuracy(model, x, y, attack if eps else None, eps) for eps in radii}
-        pair = torch.cat([one[0], attack.run(model, *one, settings.eps).adversarial])
+        points = _breaking_points(model, x, y, attack, radii)
+        scores = {"clean": curves.accuracy(points, 0), "attacked": curves.accuracy(points, settings.eps)}
+        pair = in_eight_bits(torch.cat([one[0], attack.run(model, *one, settings.eps).adversarial]))
         panels: dict[str, Any] = {
             name: {"image": picture(image), "caption": f"**{int(p.argmax())}** ({percent(float(p.max()))})"}
             for name, image, p in zip(
                 ("original", "attacked"), pair, model(pair).double().softmax(1), strict=True
             )
         }
-        panels["progress"] = {"now": {"x": [axis.values[stop]] * 2, "y": [-0.03, 1.03]}}
-        panels["against"] = {"curve": {"x": radii, "y": list(scores.values())}}
+        panels["progress"] = {"now": upright(axis.values[stop])}
+        panels["against"] = {"named": curve(points, radii)}
         sentence = (
-            f"After {axis.labels[stop]} batches your network gets **{percent(scores[0])}** of {COUNT} test digits "
-            f"right, and **{percent(scores[settings.eps])}** under {attack.method.upper()} at ε = {settings.eps:g}."
+            f"After {axis.labels[stop]} batches your network gets {percent(scores['clean'])} of {COUNT} test "
+            f"digits right, and {percent(scores['attacked'])} under {method} at ε = {settings.eps:g}."
         )
-        return Frame(panels, sentence, {"clean": scores[0], "attacked": scores[settings.eps]})
+        if stop < CHECKPOINTS or run.breaking_points is None:
+            return Frame(
+                panels,
+                f"{sentence} That is an upper bound. The last checkpoint meets all our attacks.",
+                scores,
+            )
+        points = points.minimum(run.breaking_points)
+        panels["against"]["worst"] = curve(points, radii)
+        scores["worst"] = curves.accuracy(points, settings.eps)
+        return Frame(
+            panels,
+            f"{sentence} In the worst case over all our attacks it keeps **{percent(scores['worst'])}**.",
+            scores,
+        )
 
     def stream() -> Iterator[Batch]:
         for stop in range(CHECKPOINTS + 1):
@@ -59,23 +76,38 @@ def scene(settings: Settings) -> Scene:
                 run.advance()
                 yield Batch(status=f"Training: batch {run.batches} of {total}")
             yield Batch({stop: frame(stop)}, f"Training: batch {run.batches} of {total}")
+        while run.breaking_points is None:
+            run.advance()
+            yield Batch(status="Trying all our attacks on the last checkpoint")
+        yield Batch({CHECKPOINTS: frame(CHECKPOINTS)})
 
     def overview(numbers: Mapping[int, Mapping[str, Any]]) -> Updates:
         return {"progress": plots.series(axis.values, numbers, ("clean", "attacked"))}
 
-    share = plots.axis("", -0.03, 1.03, tickformat=".0%")
-    curves = {
-        "now": plots.line(palette.INK, width=1.5, given=True),
+    progress = {
+        "now": NOW,
         "clean": plots.line(palette.CLEAN, "Clean", dash="dot", **plots.DOTTED),
-        "attacked": plots.line(palette.ROBUST, f"Attacked at ε = {settings.eps:g}", **plots.DOTTED),
+        "attacked": plots.line(palette.ADVERSARIAL, f"{method} at ε = {settings.eps:g}", **plots.DOTTED),
     }
-    against = {"curve": plots.line(palette.ROBUST, "This checkpoint", **plots.DOTTED)}
+    stops = cases.axis("linf").values
+    against = {
+        name: plots.line(
+            colour, title, **curve(cases.Case(name).worst("linf")[:COUNT], stops), width=2, dash=dash
+        )
+        for (name, (title, colour)), dash in zip(
+            cases.NETWORKS.items(), ("dot", "dash", "dashdot"), strict=True
+        )
+    }
+    against["named"] = plots.line(palette.ADVERSARIAL, f"Yours, {method}", **plots.DOTTED)
+    against["worst"] = plots.line(palette.INK, "Yours, worst case", **plots.DOTTED)
     return Scene(
         axis,
         {
-            "progress": plots.plot("Accuracy during training", plots.axis("batch", 0, total), share, curves),
+            "progress": plots.plot(
+                "Your network during training", plots.axis("batch", 0, total), SHARE, progress
+            ),
             "against": plots.plot(
-                "Accuracy against ε", plots.axis("attack's ε", -0.01, 0.41), share, against
+                "Beside the stored networks", plots.axis("attack's ε", -0.01, 0.41), SHARE, against
             ),
             "original": Picture("Original", True, palette.CLEAN),
             "attacked": Picture("Attacked", True, palette.ADVERSARIAL),
@@ -84,6 +116,16 @@ def scene(settings: Settings) -> Scene:
         follow=True,
         overview=overview,
         grid=("progress against original", "progress against attacked"),
-        columns=(2.6, 2.2, 1),
-        note="Changing the attack keeps the training done so far. Changing the training starts a new network.",
+        columns=(2.2, 2.8, 1),
+        note="The stored networks' curves are worst cases on the same digits. Changing the attack keeps the training.",
     )
+
+
+def _breaking_points(model: nn.Module, x: Tensor, y: Tensor, attack: Attack, radii: list[float]) -> Tensor:
+    """The first of the radii at which the attack fools each digit."""
+    points = torch.full((len(x),), torch.inf)
+    for eps in radii:
+        if len(rows := points.isinf().nonzero()[:, 0]):
+            shown = attack.run(model, x[rows], y[rows], eps).adversarial if eps else x[rows]
+            points[rows[model(shown).argmax(1) != y[rows]]] = eps
+    return points

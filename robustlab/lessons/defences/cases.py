@@ -1,0 +1,79 @@
+"""A network with its test examples, and its breaking points: stored for our networks, computed for any other."""
+
+import json
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from robustlab import certify, models
+from robustlab.attacks import curves
+from robustlab.lessons.attacks.subject import budget
+from robustlab.models import digits
+from robustlab.paths import ASSETS
+from robustlab.stage import Axis, abandonable, palette
+
+FOLDER = ASSETS / "runs" / "breaking-points"
+COUNT, FEWER = 500, 200
+"""How many test digits are stored. The certified network, which is slower, has fewer."""
+NETWORKS = {
+    "mnist": ("Ordinary", palette.BASELINE),
+    "mnist-robust": ("Adversarially trained", palette.ROBUST),
+    "mnist-certified": ("Certified", palette.VIOLET),
+}
+
+
+def axis(norm: str) -> Axis:
+    """The radii at which breaking points are stored."""
+    return budget(False, norm).axis(every=2)
+
+
+@cache
+def stored(name: str) -> dict[str, Tensor]:
+    """The breaking points of the first test digits, by attack, from `python -m robustlab.lessons.defences`."""
+    points = json.loads((FOLDER / f"{name}.json").read_text("utf-8"))["points"]
+    return {key: torch.tensor([torch.inf if p is None else p for p in row]) for key, row in points.items()}
+
+
+def unproven(model: Any, x: Tensor, y: Tensor, radii: Sequence[float]) -> Tensor:
+    """For each example, the smallest of the radii at which the interval proof fails."""
+    return curves.by_bisection(lambda rows, eps: ~certify.proven(model, x[rows], y[rows], eps), len(x), radii)
+
+
+@dataclass(frozen=True)
+class Case:
+    network: Any = "mnist"
+    """The name of one of our networks, or a model."""
+    examples: tuple[Tensor, Tensor] | None = None
+    """Inputs and labels. The default is the first MNIST test digits."""
+
+    @property
+    def is_stored(self) -> bool:
+        return isinstance(self.network, str) and self.network in NETWORKS and self.examples is None
+
+    @property
+    def model(self) -> Any:
+        return models.shared(self.network) if isinstance(self.network, str) else self.network
+
+    @property
+    def data(self) -> tuple[Tensor, Tensor]:
+        return self.examples or digits.data(
+            "test", slice(FEWER if self.network == "mnist-certified" else COUNT)
+        )
+
+    def worst(self, norm: str) -> Tensor:
+        """Each example's breaking point under `attacks.evaluate`."""
+        if self.is_stored:
+            return stored(f"{self.network}-{norm}")["worst"]
+        return deque(abandonable(curves.descending(self.model, *self.data, axis(norm).values, norm=norm)), 1)[
+            0
+        ]
+
+    def unproven(self) -> Tensor:
+        if self.is_stored:
+            return stored(f"{self.network}-linf")["unproven"]
+        return unproven(self.model, *self.data, axis("linf").values)
