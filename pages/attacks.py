@@ -29,9 +29,10 @@ def steps_controls(c: Controls) -> Settings:
 
 
 def accuracy_controls(c: Controls) -> Settings:
-    image, norm = Source(pick.network(c)), pick.norm(c)
+    image, norm = pick.own(c, one_image=False, slow=True) or Source(pick.network(c)), pick.norm(c)
     pick.share_eps(c, image, norm)
-    return pick.tuned(c, image, Attack(norm=norm, steps=10), *METHODS, count=pick.count(c, 100))
+    count = pick.own_count(c, image.own) if image.own else pick.count(c, 100)
+    return pick.tuned(c, image, Attack(norm=norm, steps=10), *METHODS, count=count)
 
 
 def gradient_controls(c: Controls) -> Settings:

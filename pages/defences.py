@@ -10,7 +10,15 @@ from robustlab.stage import Controls, Lesson, View
 from robustlab.training import certified
 
 
-def break_controls(c: Controls) -> breaking.Settings:
+def break_controls(c: Controls) -> breaking.Settings | breaking.OwnSettings:
+    if (image := pick.own(c, slow=True)) and image.own:
+        norm = pick.norm(c)
+        pick.share_eps(c, image, norm)
+        c.scope("against", image.own)
+        attack = c.choice(
+            "against", "Second attack", suspects.UNAIDED, default="queries", help="It is drawn beside PGD."
+        )
+        return breaking.OwnSettings(image, attack, norm, pick.own_count(c, image.own))
     options = {key: defence.name for key, defence in suspects.DEFENCES.items()}
     key = c.choice("defence", "Defence", options, help="The first three are added to the ordinary network.")
     defence = suspects.DEFENCES[key]
@@ -22,15 +30,18 @@ def break_controls(c: Controls) -> breaking.Settings:
 
 
 def blind_controls(c: Controls) -> blind.Settings:
-    options = {"queries": "Query-only", "transfer": "Transfer"}
+    own = pick.own(c)  # We have no surrogate for a user's model.
+    options = {"queries": "Query-only"} | ({} if own else {"transfer": "Transfer"})
     method = c.choice(
         "method", "Attack", options, help="Ask the network for scores, or attack another network."
     )
     c.scope("t", method)
     names = {name: title for name, (title, _) in cases.NETWORKS.items()}
-    image = Source(c.choice("model", "Network", names, help="The network under attack."), pick.digit(c))
+    image = own or Source(
+        c.choice("model", "Network", names, help="The network under attack."), pick.digit(c)
+    )
     norm = pick.norm(c)
-    eps = pick.radius(c, image, norm, default=0.2 if norm == "linf" else 3)
+    eps = pick.radius(c, image, norm, default=(8 / 255 if image.is_photo else 0.2) if norm == "linf" else 3)
     if method == "transfer":
         return blind.Settings(image, method, norm, eps)
     with c.more():
@@ -51,7 +62,10 @@ def prove_controls(c: Controls) -> boxes.Settings:
 
 
 def truth_controls(c: Controls) -> truth.Settings:
-    pick.share_eps(c, Source(), "linf")
+    image = pick.own(c, one_image=False, slow=True) or Source()
+    pick.share_eps(c, image, "linf")
+    if image.own:
+        return truth.Settings({}, pick.own_count(c, image.own), image.own)
     help = "How many of the first test digits are counted."
     return truth.Settings(count=int(c.scale("count", "Test digits", (50, 100, 200), default=200, help=help)))
 

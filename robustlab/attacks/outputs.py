@@ -79,9 +79,14 @@ def _before_softmax(model: Model, x: Tensor) -> Tensor:
     for logits, squashed in squashes.calls[-1:]:
         if squashed.numel() == p.numel() and torch.allclose(squashed.reshape(p.shape).to(p), p, atol=1e-4):
             return logits.reshape(p.shape)
-    if p.shape[1] == 1 or not torch.allclose(p.sum(1), p.new_ones(1), atol=1e-3):
+    lone = (p > 0).sum(1) < 2  # A lone probability is exactly 1. A logit near 1 beside a 0 is not.
+    if (
+        p.shape[1] == 1
+        or not torch.allclose(p.sum(1), p.new_ones(1), atol=1e-3)
+        or (p[lone].sum(1) != 1).any()
+    ):
         return scores  # They are logits after all.
-    if ((p > 0).sum(1) < 2).any():
+    if lone.any():
         raise InputError(
             "The model returns probabilities that have rounded to 0 and 1, so an attack has nothing to "
             "follow. Return the logits: remove the softmax from the end of the model."

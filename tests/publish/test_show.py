@@ -85,6 +85,35 @@ def test_a_model_is_left_as_it_was_and_is_not_kept(link):
     assert held() is None
 
 
+def linear_case():
+    """A linear model that loses these four images at ε = 1.5, 3, 6 and 30, in 255ths."""
+    net = nn.Sequential(nn.Flatten(), nn.Linear(12, 2, bias=False))
+    net[1].weight.data = torch.tensor([[0.0] * 12, [1.0] * 12])
+    x = (0.5 + torch.tensor([1.5, 3, 6, 30]) / 255).view(4, 1, 1, 1).expand(4, 3, 2, 2)
+    return {"model": net, "images": x, "labels": [1] * 4, "normalize": (0.5, 0.25)}
+
+
+@pytest.mark.parametrize(
+    ("link", "columns"),
+    [
+        ("attacks?view=accuracy", ["fgsm", "pgd", "worst"]),
+        ("defences?view=break", ["pgd", "worst"]),
+        ("defences?view=between", ["Your model, proven", "Your model, attacked"]),
+    ],
+)
+def test_attacks_and_proofs_find_a_linear_models_true_accuracy(link, columns):
+    numbers = show(link, **linear_case()).numbers
+    for column in columns:
+        assert numbers.loc[[k / 255 for k in (1, 2, 4, 8, 16)], column].tolist() == [1, 0.75, 0.5, 0.25, 0.25]
+
+
+def test_queries_alone_fool_a_model_that_returns_named_logits():
+    case = linear_case()
+    net = case.pop("model")
+    numbers = show("defences?view=blind", model=lambda x: SimpleNamespace(logits=net(x)), **case).numbers
+    assert numbers.margin.iloc[0] > 0 > numbers.margin.iloc[-1]
+
+
 def test_eps_suits_the_images():
     assert show("attacks", model=cifar(), images=X).numbers.index.max() == 16 / 255
     grey = nn.Sequential(nn.Flatten(), nn.Linear(8 * 6, 2))

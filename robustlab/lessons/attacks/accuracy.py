@@ -42,7 +42,9 @@ def breaking_points(
         shown = attacks.last(abandonable(iterates))
         return wrong[rows] | (attacks.logits_of(judge, shown).argmax(1) != y[rows])
 
-    return curves.by_bisection(fails, len(x), cases.axis(settings.attack.norm).values)
+    return curves.by_bisection(
+        fails, len(x), cases.axis(settings.attack.norm, settings.source.is_photo).values
+    )
 
 
 def worst_case(case: cases.Case, norm: str, others: Iterable[Tensor]) -> Tensor:
@@ -58,8 +60,11 @@ def counted(count: int) -> str:
 
 
 def scene(settings: Settings) -> Scene:
-    case, axis = cases.Case(settings.source.model), cases.axis(settings.attack.norm)
-    model, (x, y), radii = case.model, digits.data("test", slice(settings.count)), list(axis.values)
+    source = settings.source
+    case = cases.Case.of(source.own, settings.count) if source.own else cases.Case(source.model)
+    axis, things = case.axis(settings.attack.norm), "images" if source.own else "digits"
+    model, radii = case.model, list(axis.values)
+    x, y = case.examples or digits.data("test", slice(settings.count))
 
     @cache
     def points() -> dict[str, Tensor]:
@@ -78,13 +83,13 @@ def scene(settings: Settings) -> Scene:
             answer = int(attacks.logits_of(model, shown[None]).argmax())
             panels[method] = {
                 "image": picture(shown),
-                "caption": f"**{answer}** {'✓' if answer == y[0] else '✗'}",
+                "caption": f"**{source.names[answer]}** {'✓' if answer == y[0] else '✗'}",
             }
         bars = [Bar(METHODS[name], scores[name], percent(scores[name]), STYLES[name][0]) for name in STYLES]
         bars.append(Bar("Worst case", scores["worst"], percent(scores["worst"]), palette.INK, bold=True))
         noise, pgm, fgsm, pgd, worst = (bar.text for bar in bars)
         sentence = (
-            f"At ε = {axis.labels[stop]} the network gets {noise} of the digits right under random noise, {pgm} "
+            f"At ε = {axis.labels[stop]} the network gets {noise} of the {things} right under random noise, {pgm} "
             f"under PGM, {fgsm} under FGSM, {pgd} under PGD, and **{worst}** in the worst case over all our attacks."
         )
         return Frame(panels | {"bars": {"bars": bars}}, sentence, scores)
@@ -104,7 +109,7 @@ def scene(settings: Settings) -> Scene:
         axis,
         {
             "curves": plots.plot("Accuracy under attack", eps_axis(axis), SHARE, traces),
-            "bars": Bars("Digits still right"),
+            "bars": Bars(f"{things.title()} still right"),
             **pictures,
         },
         singly(frame),
@@ -112,5 +117,5 @@ def scene(settings: Settings) -> Scene:
         grid=("curves bars bars", "curves noise pgm", "curves fgsm pgd"),
         columns=(4.4, 1, 1),
         rows=(1.1, 1, 1),
-        note=f"{counted(len(y))} The pictures show digit 0. {describe(settings.source.model)}",
+        note=case.note or f"{counted(len(y))} The pictures show digit 0. {describe(settings.source.model)}",
     )

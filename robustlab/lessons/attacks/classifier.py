@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from robustlab import models
-from robustlab.attacks.outputs import logits_of
+from robustlab.attacks import logits_of
 from robustlab.errors import InputError
 from robustlab.files.batches import MOST_IMAGES, as_batch
 from robustlab.models import digits
@@ -59,9 +59,6 @@ class Classifier:
         with _one_at_a_time, torch.set_grad_enabled(x.requires_grad and torch.is_grad_enabled()):
             return logits_of(self.model, self._normalised(x).to(like)).float().cpu()
 
-    def modules(self) -> tuple[()]:
-        return ()
-
     @property
     def is_photo(self) -> bool:
         """Small grey images get a digit's range of ε, and all others a photograph's."""
@@ -94,15 +91,26 @@ class Classifier:
             raise InputError("This view needs a model whose last layer gives one logit for each class.")
         return parts
 
+    def provable(self) -> nn.Module:
+        """A copy for `certify`, on the CPU. The normalisation becomes a batch norm, which it can bound."""
+        first: nn.Module = nn.Identity()
+        if not isinstance(self.model, nn.Sequential):
+            raise InputError(f"A proof needs an nn.Sequential, not a {type(self.model).__name__}.")
+        if self.normalisation is not None:
+            first = nn.BatchNorm2d(self.x.shape[1], eps=1e-12, affine=False)
+            mean, std = self.normalisation.flatten(1)
+            first.running_mean, first.running_var = mean, std**2
+        return nn.Sequential(first, copy.deepcopy(self.model).float().cpu())
+
     def _normalised(self, x: Tensor) -> Tensor:
         return x if self.normalisation is None else (x - self.normalisation[0]) / self.normalisation[1]
 
-    def examples(self, count: int) -> tuple[Tensor, Tensor]:
-        """The first images and their labels. Without labels, the model's own answers stand in."""
-        x = self.x[:count]
+    def examples(self, count: int, first: int = 0) -> tuple[Tensor, Tensor]:
+        """Some images and their labels. Without labels, the model's own answers stand in."""
+        x = self.x[first : first + count]
         if self.labels is None:
             return x, torch.cat([self(part).argmax(1) for part in x.split(16)])
-        return x, self.labels[:count]
+        return x, self.labels[first : first + count]
 
 
 def _normalisation(model: Any, given: Any, channels: int) -> Tensor | None:
@@ -124,6 +132,8 @@ def _normalisation(model: Any, given: Any, channels: int) -> Tensor | None:
         mean, std = (torch.as_tensor(part).float().cpu().flatten().expand(channels) for part in given)
     except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"normalize must be (mean, std), for images with {channels} channel(s).") from error
+    if not (std > 0).all():
+        raise InputError("In normalize=(mean, std), std must be above 0.")
     return torch.stack([mean, std])[..., None, None]
 
 

@@ -21,21 +21,24 @@ def network(c: Controls) -> str:
     return c.choice("model", "Network", NETWORKS, help=help)
 
 
-def own(c: Controls, *, layered: bool = False) -> Source | None:
-    """The user's own model and one of its images, if there is such a model and it is chosen."""
+def own(c: Controls, *, layered: bool = False, one_image: bool = True, slow: bool = False) -> Source | None:
+    """The user's own model and one of its images, if there is such a model and it is chosen.
+
+    A `layered` view takes only models that it can cut into layers. A `slow` one attacks many images.
+    """
     if not (offered := [each for each in c.offered("model") if each.thing.has_layers or not layered]):
         return None
     chosen = c.selector("own", "Model", {"none": "Ours"}, offered, help="An added model has its own images.")
     if isinstance(chosen, str):
         return None
-    c.heavy = chosen.thing.is_photo
-    return Source(own=chosen, digit=_place(c, chosen, len(chosen.thing.x)))
+    c.heavy = chosen.thing.is_photo or slow
+    return Source(own=chosen, digit=_place(c, chosen, len(chosen.thing.x), slow) if one_image else 0)
 
 
-def _place(c: Controls, among: Addition, count: int) -> int:
+def _place(c: Controls, among: Addition, count: int, slow: bool = False) -> int:
     c.scope("index", among)
     return (
-        c.integer("index", "Image", 0, count - 1, default=0, help="Its place in the list.")
+        c.integer("index", "Image", 0, count - 1, default=0, help="Its place in the list.", slow=slow)
         if count > 1
         else 0
     )
@@ -146,6 +149,20 @@ def reach(c: Controls) -> float:
 def count(c: Controls, default: int) -> int:
     return int(
         c.scale("count", "Test digits", (50, 100, 200, 500, 1000), default=default, help="More is slower.")
+    )
+
+
+def own_count(c: Controls, among: Addition) -> int:
+    """How many of the user's images to attack. They share one batch, so large ones must be fewer."""
+    x = among.thing.x
+    most = min(len(x), 500, max(1, 1_600_000 // x[0].numel()))
+    stops = [stop for stop in (1, 2, 5, 10, 20, 50, 100, 200) if stop < most] + [most]
+    usual = [stop for stop in stops if stop == 1 or stop <= min(50, 200_000 / x[0].numel())][-1]
+    c.scope("count", among)
+    return (
+        int(c.scale("count", "Images", stops, default=usual, help="More is slower.", slow=True))
+        if most > 1
+        else 1
     )
 
 

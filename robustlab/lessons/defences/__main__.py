@@ -7,10 +7,9 @@ from collections import deque
 from functools import partial
 from typing import Any
 
-import torch
 from torch import Tensor
 
-from robustlab.attacks import Model, adaptive, curves
+from robustlab.attacks import Model, curves
 from robustlab.lessons.defences import cases, suspects
 from robustlab.models import digits
 
@@ -35,12 +34,9 @@ def network(name: str, norm: str) -> dict[str, Tensor]:
 
 
 def defence(key: str) -> dict[str, Tensor]:
-    """Each attack that the view offers, alone. The worst case adds the rest of `evaluate`'s attacks."""
-    chosen = suspects.DEFENCES[key]
-    run = partial(attacked, chosen.model(), DEFENDED, chosen.norm)
-    points = {name: run(attacks={name: suspects.attack(name)}) for name in ("pgd", *suspects.NAMES)}
-    rest = run(attacks={"PGD": adaptive.plain, "targeted": adaptive.targeted, "restarts": adaptive.restarts})
-    return points | {"worst": torch.stack([rest, *points.values()]).amin(0)}
+    chosen, (x, y) = suspects.DEFENCES[key], digits.data("test", slice(DEFENDED))
+    radii = cases.axis(chosen.norm).values
+    return suspects.breaking_points(chosen.model(), x, y, radii, chosen.norm, suspects.NAMES, SEED)
 
 
 JOBS = {

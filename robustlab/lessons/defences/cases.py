@@ -12,10 +12,12 @@ from torch import Tensor
 
 from robustlab import certify, models
 from robustlab.attacks import curves
+from robustlab.lessons.attacks.classifier import Classifier
 from robustlab.lessons.attacks.subject import budget
 from robustlab.models import digits
 from robustlab.paths import ASSETS
 from robustlab.stage import Axis, abandonable, palette
+from robustlab.stage.additions import Addition
 
 FOLDER = ASSETS / "runs" / "breaking-points"
 COUNT, FEWER = 500, 200
@@ -27,9 +29,9 @@ NETWORKS = {
 }
 
 
-def axis(norm: str) -> Axis:
-    """The radii at which breaking points are stored."""
-    return budget(False, norm).axis(every=2)
+def axis(norm: str, is_photo: bool = False) -> Axis:
+    """The radii at which breaking points are found."""
+    return budget(is_photo, norm).axis(every=2)
 
 
 @cache
@@ -50,6 +52,18 @@ class Case:
     """The name of one of our networks, or a model."""
     examples: tuple[Tensor, Tensor] | None = None
     """Inputs and labels. The default is the first MNIST test digits."""
+    note: str = ""
+    """Small print on a user's model and images."""
+
+    @classmethod
+    def of(cls, own: Addition, count: int) -> "Case":
+        """A user's `Classifier` on its first images."""
+        unlabelled = " No true labels: the model's own answers count as right." * (own.thing.labels is None)
+        note = f"{own.name}, on {count} image{'s' * (count > 1)}.{unlabelled} {own.thing.note}"
+        return cls(own.thing, own.thing.examples(count), note)
+
+    def axis(self, norm: str) -> Axis:
+        return axis(norm, isinstance(self.network, Classifier) and self.network.is_photo)
 
     @property
     def is_stored(self) -> bool:
@@ -69,11 +83,12 @@ class Case:
         """Each example's breaking point under `attacks.evaluate`."""
         if self.is_stored:
             return stored(f"{self.network}-{norm}")["worst"]
-        return deque(abandonable(curves.descending(self.model, *self.data, axis(norm).values, norm=norm)), 1)[
-            0
-        ]
+        return deque(
+            abandonable(curves.descending(self.model, *self.data, self.axis(norm).values, norm=norm)), 1
+        )[0]
 
     def unproven(self) -> Tensor:
         if self.is_stored:
             return stored(f"{self.network}-linf")["unproven"]
-        return unproven(self.model, *self.data, axis("linf").values)
+        model = self.network.provable() if isinstance(self.network, Classifier) else self.model
+        return unproven(model, *self.data, self.axis("linf").values)

@@ -16,7 +16,10 @@ NOW = plots.line(palette.INK, width=1.5, given=True)
 
 
 def eps_axis(axis: Axis) -> dict[str, Any]:
-    return plots.axis("ε", -0.01 * axis.values[-1], 1.01 * axis.values[-1])
+    ticks: dict[str, Any] = {}
+    if axis.labels[-1].endswith("/255"):
+        ticks = {"tickvals": [k / 255 for k in (0, 4, 8, 12)], "ticktext": ["0", "4/255", "8/255", "12/255"]}
+    return plots.axis("ε", -0.01 * axis.values[-1], 1.01 * axis.values[-1], **ticks)
 
 
 def upright(at: float, low: float = -0.03, high: float = 1.03) -> Trace:

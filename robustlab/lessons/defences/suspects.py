@@ -1,6 +1,7 @@
 """Defences that look strong under PGD, and the attacks that test them."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,8 +10,9 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from robustlab import attacks, models
-from robustlab.attacks import Model, adaptive
+from robustlab.attacks import Model, adaptive, curves
 from robustlab.attacks.trial import Trial
+from robustlab.stage import abandonable
 
 SURROGATE = "mnist-surrogate"
 
@@ -78,6 +80,8 @@ NAMES = {
     "transfer": "Transfer attack",
     "queries": "Query-only attack",
 }
+UNAIDED = {key: name for key, name in NAMES.items() if key != "transfer"}
+"""The attacks that need no second network."""
 PHRASES = {key: ("a " if "attack" in name else "") + name.lower() for key, name in NAMES.items()}
 
 
@@ -90,3 +94,18 @@ def attack(key: str) -> Callable[[Trial], adaptive.Steps]:
         "queries": adaptive.queries,
     }
     return _textbook if key == "pgd" else others[key]
+
+
+def breaking_points(
+    model: Model, x: Tensor, y: Tensor, radii: Sequence[float], norm: str, keys: Iterable[str], seed: int = 0
+) -> dict[str, Tensor]:
+    """PGD and each of these attacks, alone. The worst case adds the rest of `evaluate`'s attacks."""
+
+    def run(chosen: dict[str, Callable[[Trial], adaptive.Steps]]) -> Tensor:
+        return deque(
+            abandonable(curves.descending(model, x, y, radii, norm=norm, seed=seed, attacks=chosen)), 1
+        )[0]
+
+    points = {key: run({key: attack(key)}) for key in ("pgd", *keys)}
+    rest = run({"PGD": adaptive.plain, "targeted": adaptive.targeted, "restarts": adaptive.restarts})
+    return points | {"worst": torch.stack([rest, *points.values()]).amin(0)}

@@ -9,6 +9,7 @@ from robustlab.lessons.defences import cases
 from robustlab.lessons.defences.cases import NETWORKS, Case
 from robustlab.lessons.defences.drawing import NOW, SHARE, curve, eps_axis, upright
 from robustlab.stage import Frame, Scene, palette, plots, singly
+from robustlab.stage.additions import Addition
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,19 @@ class Settings:
     )
     """By title."""
     count: int = cases.FEWER
+    own: Addition | None = None
+    """A user's model, which replaces the networks."""
 
 
 def scene(settings: Settings) -> Scene:
-    axis = cases.axis("linf")
-    axis, panels = replace(axis, default=axis.locate(0.3) or 0), {}
+    own = settings.own
+    networks = {own.name: Case.of(own, settings.count)} if own else settings.networks
+    first = next(iter(networks.values()))
+    axis = first.axis("linf")
+    axis, panels = replace(axis, default=axis.locate(0.3) or axis.default), {}
     points = {
         title: (case.unproven()[: settings.count], case.worst("linf")[: settings.count])
-        for title, case in settings.networks.items()
+        for title, case in networks.items()
     }
     for index, (title, (unproven, worst)) in enumerate(points.items()):
         low, high = curve(unproven, axis.values), curve(worst, axis.values)
@@ -47,14 +53,14 @@ def scene(settings: Settings) -> Scene:
             shown[name] = {"now": upright(eps), "ends": upright(eps, low, high)}
             numbers |= {f"{title}, proven": low, f"{title}, attacked": high}
             span = " to ".join(dict.fromkeys(f"{100 * share:.3g}%" for share in (low, high)))
-            ranges.append(f"**{span}** for the {title.lower()} network")
+            ranges.append(f"**{span}** for {title if own else f'the {title.lower()} network'}")
         listed = " and ".join(filter(None, [", ".join(ranges[:-1]), ranges[-1]]))
         return Frame(shown, f"At ε = {axis.labels[stop]} the true robust accuracy is {listed}.", numbers)
 
-    stored = all(case.is_stored for case in settings.networks.values())
+    stored = all(case.is_stored for case in networks.values())
     record = models.record("mnist-certified")
     note = (
         f"Stored runs on the first {settings.count} MNIST test digits, under ℓ∞. On all 10,000, the certified network "
         f"gets {record['clean']:.1%} right, and {record['proven']:.1%} are proven at ε = {record['eps']:g}."
     )
-    return Scene(axis, panels, singly(frame), note=note if stored else "")
+    return Scene(axis, panels, singly(frame), note=note if stored else first.note)
