@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -70,6 +70,12 @@ def show(link: str, *, name: str | None = None, **things: Any) -> Shown:
     They appear under `name`, or under the function's own name. A link that names no view opens the first
     one that can draw them.
     """
+    torch = sys.modules.get("torch")
+    with torch.inference_mode(False) if torch else nullcontext():  # Attacks need gradients.
+        return _show(link, name, things)
+
+
+def _show(link: str, name: str | None, things: Mapping[str, Any]) -> Shown:
     address = urlsplit(link.strip())
     path, values = address.path.strip("/").rpartition("/")[2], dict(parse_qsl(address.query, True))
     check_choice("lesson", path, catalogue.TOPICS)

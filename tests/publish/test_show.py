@@ -66,7 +66,10 @@ def test_the_numbers_are_those_of_the_public_attack_and_the_page_is_saved(tmp_pa
 
 def test_our_network_brought_as_ones_own_gives_the_same_numbers():
     x, y = digits.data("test", slice(5))
-    brought = show("attacks?index=3&attack=pgd", model=models.load("mnist"), images=x, labels=y)
+    model = models.load("mnist")
+    with torch.inference_mode():
+        brought = show("attacks?index=3&attack=pgd", model=model, images=x, labels=y)
+        assert len(show("attacks?view=gradient", model=model).numbers) == 12
     pd.testing.assert_frame_equal(brought.numbers, show("attacks?digit=3&attack=pgd").numbers)
 
 

@@ -36,13 +36,15 @@ class Classifier:
     def of(
         cls, model: Any, images: Any = None, labels: Any = None, classes: Any = None, normalize: Any = None
     ) -> "Classifier":
-        """Without images, the model gets MNIST's test digits."""
+        """Without images, the model gets MNIST's test digits, and their labels if it has ten classes."""
         if not callable(model):
             raise InputError(f"model must be an nn.Module or a function, not {type(model).__name__}.")
         if images is None and labels is not None:
             raise InputError("labels= goes with images=.")
         if images is None:
-            images, labels = digits.data("test", slice(MOST_IMAGES))
+            x, y = digits.data("test", slice(MOST_IMAGES))
+            found = cls.of(model, x, None, classes, normalize)
+            return replace(found, labels=y) if len(found.names) == 10 else found
         x = torch.from_numpy(as_batch(images))
         bare = cls(model, x, _normalisation(model, normalize, x.shape[1]))
         names = _names(model, classes, bare(x[:1]).shape[1])
