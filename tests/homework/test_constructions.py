@@ -45,6 +45,7 @@ def test_the_link_that_the_page_writes_gets_the_same_mark(key):
 AGREES = {
     "attacks.target": lambda shown, goals: shown["fooled"],
     "training.turn": lambda shown, goals: [shown["shift"], shown["exact"]] == approx(goals, abs=0.006),
+    "defences.loose": lambda shown, goals: shown["bound"] <= 0 < goals[0] <= shown["least"],
     "hashing.crop": lambda shown, goals: round(96 * shown["neural"]) <= goals[0],
     "losses.two": lambda shown, goals: [shown["squared: coefficient of x"]] == approx(goals, abs=0.006),
     "lasso.defend": lambda shown, goals: 0.99 * goals[0] < shown["worst error"] <= goals[0],
