@@ -26,15 +26,19 @@ from robustlab.stage.uploads import Upload
 NUMBER = re.compile(r"(?<![\w.])([<>]?)(-?\d+(?:,\d{3})*(?:\.(\d*))?)(?:e([-+]?\d+))?(%|/255)?", re.ASCII)
 WORDING = re.compile(
     r"between 0 and 1|to 10⁻⁹|has spread 1|line at ε = 0|are not 0|weight is 0|[wZ] = 0|all weights are 0"
-    r"|beyond n = 2,000|ℓ2"
+    r"|beyond n = 2,000|ℓ2|margin below 0"
 )
 """Numbers that are part of a sentence's words, and are not computed."""
-SLOW = re.compile(r"image=photo|view=regret|view=own|view=cost&rows=100000")
+SLOW = re.compile(
+    r"image=photo|view=regret|view=accuracy|view=mnist&(steps|eps|norm)|view=own|view=cost&rows=100000"
+)
 CHEAPER = {
+    ("attacks", "accuracy"): "count=50&norm=l2&steps=3&eps=1",
+    ("training", "mnist"): "count=50&steps=3&eps=0.1",
     ("training", "own"): "batches=200&batch=20",
     ("stableopt", "regret"): "rounds=4&function=two-hills",
 }
-"""In place of a default that takes many seconds."""
+"""In place of a default that takes seconds."""
 MORE = {
     "attacks": [
         "view=drag&image=photo&eps=4/255",
@@ -42,6 +46,7 @@ MORE = {
         "view=steps&attack=pgm&eta=100&t=4",
         *(f"view=gradient&t={t}" for t in (2, 4, 5, 8, 10)),
     ],
+    "defences": ["view=blind&t=7", "view=prove&point=-0.3_0.5&turn=20&eps=0.45"],
     "hashing": ["view=edit&edit=jpeg&strength=0.9", "view=evade&image=photo&steps=1"],
     "losses": [
         "view=contamination&redescending=formula&rule=fixed",

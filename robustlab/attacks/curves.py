@@ -3,15 +3,28 @@
 A curve is kept as each example's *breaking point*: the smallest of the radii at which it was fooled, or infinity.
 """
 
+import json
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from robustlab.attacks.evaluation import Attacks, evaluating, suited
-from robustlab.attacks.outputs import Model
+from robustlab.attacks.methods import Attack
+from robustlab.attacks.outputs import Model, logits_of
 from robustlab.attacks.signs import Signs
+from robustlab.paths import ASSETS
+
+FOLDER = ASSETS / "runs" / "breaking-points"
+
+
+@cache
+def stored(name: str) -> dict[str, Tensor]:
+    """The breaking points of the first test digits, by attack, from `python -m robustlab.lessons.defences`."""
+    points = json.loads((FOLDER / f"{name}.json").read_text("utf-8"))["points"]
+    return {key: torch.tensor([torch.inf if p is None else p for p in row]) for key, row in points.items()}
 
 
 def accuracy(points: Tensor, eps: float) -> float:
@@ -28,6 +41,32 @@ def by_bisection(fails: Callable[[Tensor, Tensor], Tensor], count: int, radii: S
         failed = fails(rows, stops[middle])
         high[rows[failed]], low[rows[~failed]] = middle[failed], middle[~failed] + 1
     return stops[high]
+
+
+def under(
+    attack: Callable[[Tensor, Tensor, Tensor], Tensor],
+    judge: Model,
+    x: Tensor,
+    y: Tensor,
+    radii: Sequence[float],
+) -> Tensor:
+    """The judge's breaking points under attack(x, y, eps), which gives images. It gets one ε for each example."""
+    wrong = logits_of(judge, x).argmax(1) != y
+
+    def fails(rows: Tensor, eps: Tensor) -> Tensor:
+        return wrong[rows] | (logits_of(judge, attack(x[rows], y[rows], eps)).argmax(1) != y[rows])
+
+    return by_bisection(fails, len(x), radii)
+
+
+def ascending(model: Model, x: Tensor, y: Tensor, attack: Attack, radii: Sequence[float]) -> Tensor:
+    """The first of the radii at which the attack fools each digit."""
+    points = torch.full((len(x),), torch.inf)
+    for eps in radii:
+        if len(rows := points.isinf().nonzero()[:, 0]):
+            shown = attack.run(model, x[rows], y[rows], eps).adversarial if eps else x[rows]
+            points[rows[model(shown).argmax(1) != y[rows]]] = eps
+    return points
 
 
 def descending(

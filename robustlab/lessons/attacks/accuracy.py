@@ -34,17 +34,12 @@ def breaking_points(
     judge: Model | None = None,
 ) -> Tensor:
     """The ε from which each example is lost to an attack on `model`. A `judge` makes it a transfer attack."""
-    judge = model if judge is None else judge
-    wrong = attacks.logits_of(judge, x).argmax(1) != y
 
-    def fails(rows: Tensor, eps: Tensor) -> Tensor:
-        iterates = settings.at(eps.tolist(), method).iterates(model, x[rows], y[rows], eps)
-        shown = attacks.last(abandonable(iterates))
-        return wrong[rows] | (attacks.logits_of(judge, shown).argmax(1) != y[rows])
+    def attack(x: Tensor, y: Tensor, eps: Tensor) -> Tensor:
+        return attacks.last(abandonable(settings.at(eps.tolist(), method).iterates(model, x, y, eps)))
 
-    return curves.by_bisection(
-        fails, len(x), cases.axis(settings.attack.norm, settings.source.is_photo).values
-    )
+    radii = cases.axis(settings.attack.norm, settings.source.is_photo).values
+    return curves.under(attack, model if judge is None else judge, x, y, radii)
 
 
 def worst_case(case: cases.Case, norm: str, others: Iterable[Tensor]) -> Tensor:

@@ -5,17 +5,20 @@ from itertools import pairwise
 from robustlab.attacks import NORMS
 from robustlab.lessons.attacks import rotation as turning
 from robustlab.lessons.attacks.gradient import DIGIT_LAYERS, PHOTO_LAYERS
-from robustlab.lessons.attacks.settings import Settings
+from robustlab.lessons.attacks.settings import METHODS, Settings
 from robustlab.lessons.attacks.subject import Source
+from robustlab.lessons.defences import cases
 from robustlab.lessons.scripts import own_file
 from robustlab.stage import Controls
 from robustlab.stage.scripts import Code, call, fill, only
 
 IMPORTS = """
+    from functools import partial
     from pathlib import Path
     import numpy as np
     import torch
     from robustlab import attacks, hashing, models
+    from robustlab.attacks import curves
     from robustlab.attacks.backprop import backpropagate
     from robustlab.attacks.transformations import Views, over_views, transform
     from robustlab.files import framing
@@ -207,26 +210,50 @@ def rotation(s: turning.Settings, position: float, c: Controls) -> Code:
     )
 
 
+def examples(s: Settings, eps: float) -> Code:
+    """The lines that make `x`, `y`, `eps` and `radii`."""
+    return fill(
+        """
+        x, y = digits.data("test", slice($count))
+        eps, radii = $eps, [k / $per for k in range($stops)]
+        """,
+        count=s.count,
+        eps=eps,
+        per=round(1 / (radii := cases.axis(s.attack.norm).values)[1]),
+        stops=len(radii),
+    )
+
+
 def accuracy(s: Settings, eps: float, _: Controls) -> Code:
     return fill(
         """
-        model = models.load($model)
-        x, y = digits.data("test", slice($count))
-        eps = $eps
-        noise = $noise
-        pgm = $pgm
-        fgsm = $fgsm
-        pgd = $pgd
+        def attack(method, x, y, eps):
+            chosen = {
+                "noise": $noise,
+                "pgm": $pgm,
+                "fgsm": $fgsm,
+                "pgd": $pgd,
+            }
+            return chosen[method].run(model, x, y, eps).adversarial
 
-        print(f"Accuracy on {len(y)} digits at eps = {eps}:")
-        for attack in noise, pgm, fgsm, pgd:
-            adversarial = attack.run(model, x, y, eps).adversarial
-            print(f"{attack.method}: {(model(adversarial).argmax(1) == y).float().mean():.1%}")
+
+        model = models.load($model)
+        $examples
+
+        # Each digit has a breaking point: the smallest of the radii at which it is fooled.
+        # The strongest attacks take minutes, so theirs are stored. attacks.evaluate runs them.
+        worst = curves.stored($stored)["worst"][: len(x)]
+        print("Accuracy at eps =", eps)
+        for method in "noise", "pgm", "fgsm", "pgd":
+            points = curves.under(partial(attack, method), model, x, y, radii)
+            worst = worst.minimum(points[: len(worst)])
+            print(f"{method}: {curves.accuracy(points, eps):.1%}")
+        print(f"Worst case: {curves.accuracy(worst, eps):.1%}")
         """,
         model=s.source.model,
-        count=s.count,
-        eps=eps,
-        **{method: attack(s, method) for method in ("noise", "pgm", "fgsm", "pgd")},
+        examples=examples(s, eps),
+        stored=f"{s.source.model}-{s.attack.norm}",
+        **{method: Code(attack(s, method).replace("\n", "\n" + 8 * " ")) for method in METHODS},
     )
 
 

@@ -59,7 +59,7 @@ def main() -> None:
         }
         command = f"python -m robustlab.lessons.defences {name}"
         record = json.dumps({"command": command, "seed": SEED, "points": points}, separators=(",", ":"))
-        (cases.FOLDER / f"{name}.json").write_text(record + "\n", "utf-8")
+        (curves.FOLDER / f"{name}.json").write_text(record + "\n", "utf-8")
         print(name, flush=True)
 
 

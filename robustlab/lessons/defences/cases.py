@@ -1,25 +1,21 @@
 """A network with its test examples, and its breaking points: stored for our networks, computed for any other."""
 
-import json
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from robustlab import certify, models
 from robustlab.attacks import curves
+from robustlab.attacks.curves import stored
 from robustlab.lessons.attacks.classifier import Classifier
 from robustlab.lessons.attacks.subject import budget
 from robustlab.models import digits
-from robustlab.paths import ASSETS
 from robustlab.stage import Axis, abandonable, palette
 from robustlab.stage.additions import Addition
 
-FOLDER = ASSETS / "runs" / "breaking-points"
 COUNT, FEWER = 500, 200
 """How many test digits are stored. The certified network, which is slower, has fewer."""
 NETWORKS = {
@@ -32,13 +28,6 @@ NETWORKS = {
 def axis(norm: str, is_photo: bool = False) -> Axis:
     """The radii at which breaking points are found."""
     return budget(is_photo, norm).axis(every=2)
-
-
-@cache
-def stored(name: str) -> dict[str, Tensor]:
-    """The breaking points of the first test digits, by attack, from `python -m robustlab.lessons.defences`."""
-    points = json.loads((FOLDER / f"{name}.json").read_text("utf-8"))["points"]
-    return {key: torch.tensor([torch.inf if p is None else p for p in row]) for key, row in points.items()}
 
 
 def unproven(model: Any, x: Tensor, y: Tensor, radii: Sequence[float]) -> Tensor:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor, nn
 
 from robustlab import training
 from robustlab.attacks import Attack, curves
@@ -40,7 +39,7 @@ def scene(settings: Settings) -> Scene:
 
     def frame(stop: int) -> Frame:
         model = run.checkpoints[stop]
-        points = _breaking_points(model, x, y, attack, radii)
+        points = curves.ascending(model, x, y, attack, radii)
         scores = {"clean": curves.accuracy(points, 0), "attacked": curves.accuracy(points, settings.eps)}
         pair = in_eight_bits(torch.cat([one[0], attack.run(model, *one, settings.eps).adversarial]))
         panels: dict[str, Any] = {
@@ -119,13 +118,3 @@ def scene(settings: Settings) -> Scene:
         columns=(2.2, 2.8, 1),
         note="The stored networks' curves are worst cases on the same digits. Changing the attack keeps the training.",
     )
-
-
-def _breaking_points(model: nn.Module, x: Tensor, y: Tensor, attack: Attack, radii: list[float]) -> Tensor:
-    """The first of the radii at which the attack fools each digit."""
-    points = torch.full((len(x),), torch.inf)
-    for eps in radii:
-        if len(rows := points.isinf().nonzero()[:, 0]):
-            shown = attack.run(model, x[rows], y[rows], eps).adversarial if eps else x[rows]
-            points[rows[model(shown).argmax(1) != y[rows]]] = eps
-    return points

@@ -1,19 +1,22 @@
 """Each view of the lesson on adversarial training as a script."""
 
-from robustlab.lessons.attacks.scripts import attack
+from robustlab.lessons.attacks.scripts import attack, examples
 from robustlab.lessons.attacks.settings import Settings
 from robustlab.lessons.training import boundary as moving
 from robustlab.lessons.training import loss as shifting
 from robustlab.lessons.training import own as yours
 from robustlab.lessons.training.points import HEIGHT, WIDTH
 from robustlab.stage import Controls
-from robustlab.stage.scripts import Code, call, fill
+from robustlab.stage.scripts import Code, call, fill, only
+from robustlab.training.checkpoints import COUNT
 
 IMPORTS = """
+    from functools import partial
     from itertools import islice
     from math import cos, radians, sin
     import torch
     from robustlab import attacks, models, training
+    from robustlab.attacks import curves
     from robustlab.models import digits
     from robustlab.training import linear, plane
     """
@@ -75,43 +78,62 @@ def loss(s: shifting.Settings, eps: float, _: Controls) -> Code:
 def mnist(s: Settings, eps: float, _: Controls) -> Code:
     return fill(
         """
-        networks = {name: models.load(name) for name in ("mnist", "mnist-robust")}
-        x, y = digits.data("test", slice($count))
-        eps = $eps
-        attack = $attack
+        def attack(model, x, y, eps):
+            chosen = $attack
+            return chosen.run(model, x, y, eps).adversarial
 
-        print("At eps =", eps)
-        for name, model in networks.items():
-            adversarial = attack.run(model, x, y, eps).adversarial
-            for other, judge in networks.items():
-                print(f"{other} on examples for {name}: {training.accuracy(judge, adversarial, y):.1%}")
+
+        $examples
+
+        print("Accuracy at eps =", eps)
+        for name, other in ("mnist", "mnist-robust"), ("mnist-robust", "mnist"):
+            # Each digit has a breaking point: the smallest of the radii at which it is fooled.
+            model = models.load(name)
+            direct = curves.under(partial(attack, model), model, x, y, radii)
+            transfer = curves.under(partial(attack, models.load(other)), model, x, y, radii)
+            # The strongest attacks take minutes, so theirs are stored. attacks.evaluate runs them.
+            stored = curves.stored(name + $ending)["worst"][: len(x)]
+            worst = stored.minimum(direct.minimum(transfer)[: len(stored)])
+            print(f"{name}: {curves.accuracy(worst, eps):.1%} in the worst case")
+            print(f"  and {curves.accuracy(direct, eps):.1%} under this attack alone")
         """,
-        count=s.count,
-        eps=eps,
-        attack=attack(s, s.attack.method),
+        attack=Code(attack(s, s.attack.method).replace("\n", "\n    ")),
+        examples=examples(s, eps),
+        ending=f"-{s.attack.norm}",
     )
 
 
 def own(s: yours.Settings, batches: float, _: Controls) -> Code:
     r = s.recipe
-    steps = {"attack_steps": r.attack_steps, "attack_step": r.attack_step}
+    recipe = {"eps": r.eps, "batches": r.batches, "batch_size": r.batch_size}
+    recipe |= {"attack_steps": r.attack_steps, "attack_step": r.attack_step, "seed": r.seed}
+    finished = """
+
+        *_, worst = curves.descending(model, x, y, radii=[k / 20 for k in range(9)])
+        print(f"In the worst case over all our attacks: {curves.accuracy(worst.minimum(points), eps):.1%}")
+        """
     return fill(
         """
         recipe = $recipe
         model, batches = digits.network(recipe.seed), $batches
         list(islice(training.updates(model, recipe), batches))
+        model.eval().requires_grad_(False)
 
-        x, y = digits.data("test", slice(100))
+        # Each digit has a breaking point: the smallest of the radii at which it is fooled.
+        x, y = digits.data("test", slice($count))
         attack, eps = $attack, $eps
-        print(f"After {batches} batches: {training.accuracy(model, x, y):.1%} of {len(y)} digits right")
-        print(f"Attacked at eps = {eps}: {training.accuracy(model, x, y, attack, eps):.1%}")
+        points = curves.ascending(model, x, y, attack, radii=$radii)
+        print(f"After {batches} batches: {curves.accuracy(points, 0):.1%} of {len(y)} digits are right")
+        print(f"Attacked at eps = {eps}: {curves.accuracy(points, eps):.1%}")
+        $finished
         """,
-        recipe=call(
-            "training.Recipe", eps=r.eps, batches=r.batches, batch_size=r.batch_size, **steps, seed=r.seed
-        ),
+        recipe=call("training.Recipe", **recipe),
         batches=batches,
+        count=COUNT,
         attack=call("attacks.Attack", s.attack.method, steps=s.attack.steps),
         eps=s.eps,
+        radii=sorted({*yours.RADII, s.eps}),
+        finished=only(batches == r.batches, finished),
     )
 
 
