@@ -7,6 +7,8 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
+from threadpoolctl import threadpool_limits
+
 from benchmarks.timing import seconds
 from robustlab.errors import InputError
 from robustlab.lessons import catalogue
@@ -26,7 +28,7 @@ HOLD = """async (key) => {
         for (const stop of stops) {
             range.value = stop;
             range.dispatchEvent(new Event("input"));
-            do await painted(); while (stage.classList.contains("behind"));
+            do await painted(); while (stage.ariaBusy);
             shown.push(stop);
             if (performance.now() - start > 700) break;
         }
@@ -87,8 +89,9 @@ def table() -> Iterator[tuple[str, ...]]:
                     driving.follow(page, f"?{urlencode(link)}")
                     driving.drawn(page)
                     for key, stops in found.items():
-                        near = [partial(frame, view, link | {key: write(stop)}) for stop in stops[:5]]
-                        cost = 1000 * statistics.median(seconds(job, 1) for job in near)
+                        near = [partial(frame, view, link | {key: write(stop)}) for stop in stops[:3]]
+                        with threadpool_limits(1):  # As on the server.
+                            cost = 1000 * statistics.median(seconds(job, 1) for job in near)
                         first, again = page.evaluate(HOLD, key)
                         page.wait_for_timeout(300)
                         met = (

@@ -132,7 +132,7 @@ export class Mount {
     /** @param {string} each */
     const query = (each) => new URLSearchParams(Object.entries({ ...this.link, [key]: each }).sort()).toString();
     if (held || this.glimpses.wanted) {
-      this.stage.root.classList.add("behind");
+      if (!this.stage.root.ariaBusy) this.stage.setBehind(true);
       this.glimpses.want({ ...change, query });
     }
     if (!held) this.commit(key, text);
@@ -153,7 +153,7 @@ export class Mount {
    * @param {boolean} isBehind
    */
   showGlimpse(reel, isBehind) {
-    this.stage.root.classList.toggle("behind", isBehind);
+    this.stage.setBehind(isBehind);
     this.stage.describe(reel.news.settings ?? []);
     this.stage.glimpse(reel);
   }
@@ -196,7 +196,7 @@ export class Mount {
 
   endGlimpses() {
     this.glimpses.want(null);
-    this.stage.root.classList.remove("behind");
+    this.stage.setBehind(false);
   }
 
   /**

@@ -52,6 +52,7 @@ class Slider {
     const stop = +this.range.value;
     this.state = held ? "held" : stop === before ? "resting" : "released";
     this.root.classList.toggle("held", held && !slow);
+    document.documentElement.classList.toggle("slider-held", held && !slow);
     if (slow) this.showValue(stop, stop === before ? "" : `${labels[before]} → `);
     if (slow && held) return;
     const near = held ? [1, -1, 2, -2].flatMap((by) => texts[stop + by] ?? []) : [];

@@ -22,7 +22,11 @@ export class Screen {
     this.button = button(row, "Present", () => this.present(!this.presenting));
     this.button.title = "Full screen (F)";
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.present(false), { signal });
-    signal.addEventListener("abort", () => this.presenting && this.present(false));
+    signal.addEventListener("abort", () => {
+      this.alwaysFills = false;
+      if (this.presenting) this.present(false);
+      else this.update();
+    });
     this.update();
   }
 
@@ -49,6 +53,9 @@ export class Screen {
   update() {
     this.root.classList.toggle("filling", this.fills);
     this.root.classList.toggle("with-settings", this.fills && this.showsSettings);
+    const page = this.root.ownerDocument.documentElement;
+    page.classList.toggle("stage-fills", this.fills);
+    page.classList.toggle("stage-with-settings", this.fills && this.showsSettings);
     this.settingsButton?.setAttribute("aria-pressed", String(this.showsSettings));
     setText(this.button, this.presenting ? "Leave" : "Present");
   }

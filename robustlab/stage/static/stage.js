@@ -10,6 +10,7 @@ import { Transport } from "./transport.js";
 /** @import { Reel } from "./reel.js" */
 
 const PLAY_SECONDS = 8;
+const DIM_MS = 300;
 
 export class Stage {
   /**
@@ -27,9 +28,10 @@ export class Stage {
   following = false;
   pulling = new AbortController();
   listening = new AbortController();
-  /** Timers, or 0: for Play, and for telling the host where the thumb has come to rest. */
+  /** Timers: for Play, for telling the host where the thumb has come to rest, and for dimming an old picture. */
   playing = 0;
   resting = 0;
+  dimming = 0;
   /** Keys that the page adds, by lower-case name. They come before the stage's own. @type {Record<string, () => void>} */
   keys = {};
   /** The same for the arrows, which apply only where no other control needs them. @type {Record<string, () => void>} */
@@ -127,6 +129,17 @@ export class Stage {
     };
     if (reel.news.head || reel.isComplete) receive();
     for await (const _ of reel.fill(() => this.stop, signal)) receive();
+  }
+
+  /**
+   * Whether the picture is of an earlier value of a held control. It is dimmed if that lasts.
+   * @param {boolean} on
+   */
+  setBehind(on) {
+    clearTimeout(this.dimming);
+    this.root.ariaBusy = on ? "true" : null;
+    if (on) this.dimming = setTimeout(() => this.root.classList.add("behind"), DIM_MS);
+    else this.root.classList.toggle("behind", false);
   }
 
   /** @param {Reel} reel */
