@@ -84,17 +84,19 @@ def optima(X: Array, y: Array, lams: Array) -> tuple[Array, Array]:
     def attempt(s: Array, stops: NDArray[np.intp]) -> None:
         w, v = with_signs(X, y, s, lams[stops])
         new = certify(X, y, lams[stops], w, v).gap
-        better = new < gap[stops]
+        tied = np.maximum(new, gap[stops]) <= CERTIFIED
+        better = np.where(tied, np.abs(w).sum(axis=1) < np.abs(W[stops]).sum(axis=1), new < gap[stops])
         W[stops[better]], V[stops[better]], gap[stops[better]] = w[better], v[better], new[better]
 
     patterns, which = np.unique(signs.by_lars(X, y, lams), axis=0, return_inverse=True)
     for k, s in enumerate(patterns):
         attempt(s, np.flatnonzero(which == k))
-    # A tiny λ goes before λ = 0, so that of all least-squares fits we get one with the smallest ‖w‖₁.
+    # Where many w fit equally well, λ = 0 certifies them all. A tiny λ gives the signs of the smallest ‖w‖₁.
+    if not lams.all() and np.linalg.matrix_rank(X) < X.shape[1]:
+        attempt(signs.by_nnls(X, y, 1e-4 * lambda_max(X, y)), np.flatnonzero(lams == 0))
     for lam in np.unique(lams)[::-1]:
-        for near in [lam] if lam else [1e-4 * lambda_max(X, y), 0]:
-            if gap[lams == lam].max() > CERTIFIED:
-                attempt(signs.by_nnls(X, y, near), np.flatnonzero(gap > CERTIFIED))
+        if gap[lams == lam].max() > CERTIFIED:
+            attempt(signs.by_nnls(X, y, lam), np.flatnonzero(gap > CERTIFIED))
     return W, V
 
 

@@ -8,6 +8,7 @@ from sklearn.linear_model import Lasso
 
 from robustlab import InputError, lasso
 from robustlab.lasso import signs
+from robustlab.lessons import catalogue
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn.linear_model._least_angle")
 KINDS = ["plain", "ties", "repeated", "exact", "binary exact", "units", "nearly repeated", "offset"]
@@ -161,3 +162,11 @@ def test_standardising_removes_units_and_offsets():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("seed", [*range(20), 9999])
+def test_of_all_exact_fits_the_one_with_the_smallest_l1_norm_is_returned(seed):
+    view = catalogue.lesson("lasso").view("path")
+    data = view.settings({"columns": "40", "awkward": "1", "seed": str(seed)}).source.load()
+    smallest = linprog(np.ones(2 * data.X.shape[1]), A_eq=np.c_[data.X, -data.X], b_eq=data.y).fun
+    assert np.abs(lasso.solve(data.X, data.y, 0).coef).sum() == pytest.approx(smallest, rel=1e-6)
