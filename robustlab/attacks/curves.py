@@ -18,6 +18,10 @@ from robustlab.attacks.signs import Signs
 from robustlab.paths import ASSETS
 
 FOLDER = ASSETS / "runs" / "breaking-points"
+Fooling = Callable[[Tensor, Tensor, Tensor], Tensor]
+"""An attack: images, their labels and one ε for each, to the attacked images."""
+Lost = Callable[[int], Tensor]
+"""A radius's index, to whether each example has been fooled at that radius or a smaller one."""
 
 
 @cache
@@ -32,31 +36,52 @@ def accuracy(points: Tensor, eps: float) -> float:
     return int((points > eps + 1e-6).sum()) / len(points)
 
 
+def bisecting(fails: Callable[[Tensor, Tensor], Tensor], count: int, radii: Sequence[float]) -> Lost:
+    """Search for the breaking points, but only as far as each question needs.
+
+    `fails(rows, eps)` is a quick test of those examples. The answers do not depend on the order of the questions.
+    """
+    tested: dict[int, Tensor] = {}
+
+    def lost(stop: int) -> Tensor:
+        result, rows, low, high = torch.zeros(count, dtype=torch.bool), torch.arange(count), 0, len(radii)
+        while len(rows) and low <= stop < high:  # These rows break at a stop from low to high.
+            middle = (low + high) // 2
+            if middle not in tested:
+                tested[middle] = fails(rows, torch.full((len(rows),), radii[middle]))
+            if stop < middle:
+                rows, high = rows[tested[middle]], middle
+            else:
+                result[rows[tested[middle]]] = True
+                rows, low = rows[~tested[middle]], middle + 1
+        return result
+
+    return lost
+
+
+def points_of(lost: Lost, radii: Sequence[float]) -> Tensor:
+    """The breaking points, from asking at every stop."""
+    standing = torch.stack([~lost(stop) for stop in range(len(radii))])
+    return torch.tensor([*radii, torch.inf])[standing.sum(0)]
+
+
 def by_bisection(fails: Callable[[Tensor, Tensor], Tensor], count: int, radii: Sequence[float]) -> Tensor:
-    """Breaking points under a quick test. `fails(rows, eps)` judges those examples, each at an ε of its own."""
-    stops = torch.tensor([*radii, torch.inf])
-    low, high = torch.zeros(count).long(), torch.full((count,), len(radii))
-    while len(rows := (low < high).nonzero()[:, 0]):
-        middle = (low[rows] + high[rows]) // 2
-        failed = fails(rows, stops[middle])
-        high[rows[failed]], low[rows[~failed]] = middle[failed], middle[~failed] + 1
-    return stops[high]
+    return points_of(bisecting(fails, count, radii), radii)
 
 
-def under(
-    attack: Callable[[Tensor, Tensor, Tensor], Tensor],
-    judge: Model,
-    x: Tensor,
-    y: Tensor,
-    radii: Sequence[float],
-) -> Tensor:
-    """The judge's breaking points under attack(x, y, eps), which gives images. It gets one ε for each example."""
+def lost_to(attack: Fooling, judge: Model, x: Tensor, y: Tensor, radii: Sequence[float]) -> Lost:
+    """Which examples the judge gets wrong under the attack, at each stop or a smaller one."""
     wrong = logits_of(judge, x).argmax(1) != y
 
     def fails(rows: Tensor, eps: Tensor) -> Tensor:
         return wrong[rows] | (logits_of(judge, attack(x[rows], y[rows], eps)).argmax(1) != y[rows])
 
-    return by_bisection(fails, len(x), radii)
+    return bisecting(fails, len(x), radii)
+
+
+def under(attack: Fooling, judge: Model, x: Tensor, y: Tensor, radii: Sequence[float]) -> Tensor:
+    """The judge's breaking points under the attack."""
+    return points_of(lost_to(attack, judge, x, y, radii), radii)
 
 
 def ascending(model: Model, x: Tensor, y: Tensor, attack: Attack, radii: Sequence[float]) -> Tensor:

@@ -154,3 +154,18 @@ def test_both_searches_find_each_breaking_point():
     *_, points = curves.descending(lambda x: x - 0.5, x, torch.ones(4).long(), radii)
     assert torch.equal(points, expected)
     assert [curves.accuracy(points, eps) for eps in radii] == [0.75, 0.5, 0.5, 0.25]
+
+
+def test_a_curve_never_rises_whatever_the_attack_does_and_the_middle_stop_costs_one_test():
+    radii, asked = [stop / 10 for stop in range(9)], []
+    luck = torch.rand(50, 9, generator=torch.Generator().manual_seed(0)) < 0.4
+
+    def fails(rows, eps):
+        asked.append(len(rows))
+        return luck[rows, (10 * eps).round().long()]
+
+    lost = curves.bisecting(fails, 50, radii)
+    assert torch.equal(lost(4), luck[:, 4]) and asked == [50]
+    backwards = [lost(stop) for stop in reversed(range(9))][::-1]
+    points = curves.by_bisection(fails, 50, radii)
+    assert all(torch.equal(row, points <= eps + 1e-6) for row, eps in zip(backwards, radii, strict=True))

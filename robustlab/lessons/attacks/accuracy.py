@@ -1,6 +1,6 @@
 """Accuracy against ε on test digits, for noise and the three attacks, beside the worst case over all our attacks."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -25,27 +25,28 @@ STYLES = {
 }
 
 
-def breaking_points(
+def lost_to(
     settings: Settings,
     model: Model,
     x: Tensor,
     y: Tensor,
     method: str | None = None,
     judge: Model | None = None,
-) -> Tensor:
-    """The ε from which each example is lost to an attack on `model`. A `judge` makes it a transfer attack."""
+) -> curves.Lost:
+    """Which examples an attack on `model` fools at each stop. A `judge` makes it a transfer attack."""
 
     def attack(x: Tensor, y: Tensor, eps: Tensor) -> Tensor:
         return attacks.last(abandonable(settings.at(eps.tolist(), method).iterates(model, x, y, eps)))
 
     radii = cases.axis(settings.attack.norm, settings.source.is_photo).values
-    return curves.under(attack, model if judge is None else judge, x, y, radii)
+    return curves.lost_to(attack, model if judge is None else judge, x, y, radii)
 
 
-def worst_case(case: cases.Case, norm: str, others: Iterable[Tensor]) -> Tensor:
-    """The breaking points under `evaluate` and these other attacks, for the examples that all of them cover."""
-    rows = [case.worst(norm), *others]
-    return torch.stack([row[: min(map(len, rows))] for row in rows]).amin(0)
+def accuracies(lost: Mapping[str, Tensor], worst: Tensor, eps: float) -> dict[str, float]:
+    """The share that each attack leaves. The "worst" case adds `evaluate`'s breaking points, as far as they go."""
+    rows = [worst <= eps + 1e-6, *lost.values()]
+    lost = {**lost, "worst": torch.stack([row[: min(map(len, rows))] for row in rows]).any(0)}
+    return {name: int((~row).sum()) / len(row) for name, row in lost.items()}
 
 
 def counted(count: int) -> str:
@@ -58,20 +59,18 @@ def scene(settings: Settings) -> Scene:
     source = settings.source
     case = cases.Case.of(source.own, settings.count) if source.own else cases.Case(source.model)
     axis, things = case.axis(settings.attack.norm), "images" if source.own else "digits"
-    model, radii = case.model, list(axis.values)
+    model, radii, norm = case.model, list(axis.values), settings.attack.norm
     x, y = case.examples or digits.data("test", slice(settings.count))
 
-    @cache
-    def points() -> dict[str, Tensor]:
-        named = {method: breaking_points(settings, model, x, y, method) for method in STYLES}
-        return named | {"worst": worst_case(case, settings.attack.norm, named.values())}
+    lost = {method: lost_to(settings, model, x, y, method) for method in STYLES}
+    worst_points = cache(case.worst)
 
     @cache
     def examples(method: str) -> Tensor:
         return settings.at(radii, method).sweep(model, x[:1], y[:1], radii).adversarial
 
     def frame(stop: int) -> Frame:
-        scores = {name: curves.accuracy(row, radii[stop]) for name, row in points().items()}
+        scores = accuracies({name: at(stop) for name, at in lost.items()}, worst_points(norm), radii[stop])
         panels: dict[str, Any] = {"curves": {"now": upright(radii[stop])}}
         for method in STYLES:
             shown = in_eight_bits(examples(method)[stop])
@@ -108,6 +107,7 @@ def scene(settings: Settings) -> Scene:
             **pictures,
         },
         singly(frame),
+        batch=4,
         overview=overview,
         grid=("curves bars bars", "curves noise pgm", "curves fgsm pgd"),
         columns=(4.4, 1, 1),

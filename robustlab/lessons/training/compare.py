@@ -7,8 +7,7 @@ from typing import Any
 from torch import Tensor
 
 from robustlab import attacks, models
-from robustlab.attacks import curves
-from robustlab.lessons.attacks.accuracy import breaking_points, counted, worst_case
+from robustlab.lessons.attacks.accuracy import accuracies, counted, lost_to
 from robustlab.lessons.attacks.settings import METHODS, Settings
 from robustlab.lessons.attacks.subject import Source, Subject, picture, signed
 from robustlab.lessons.defences import cases
@@ -29,12 +28,12 @@ def scene(settings: Settings) -> Scene:
     subjects = {key: Subject.load(Source(name, settings.source.digit)) for key, (name, _) in NETWORKS.items()}
     radii = list(axis.values)
 
-    @cache
-    def points(key: str) -> dict[str, Tensor]:
-        model, other = subjects[key].model, subjects[OTHER[key]].model
-        own, across = (breaking_points(settings, source, x, y, judge=model) for source in (model, other))
-        worst = worst_case(cases.Case(NETWORKS[key][0]), norm, [own, across])
-        return {f"{key} worst": worst, key: own, f"{key} transfer": across}
+    worst = {key: cases.Case(name).worst(norm) for key, (name, _) in NETWORKS.items()}
+    lost = {
+        (key, source): lost_to(settings, subjects[source].model, x, y, judge=subjects[key].model)
+        for key in NETWORKS
+        for source in NETWORKS
+    }
 
     @cache
     def examples(key: str) -> Tensor:
@@ -43,9 +42,11 @@ def scene(settings: Settings) -> Scene:
         )
 
     def frame(stop: int) -> Frame:
-        scores = {
-            name: curves.accuracy(row, radii[stop]) for key in NETWORKS for name, row in points(key).items()
-        }
+        scores: dict[str, float] = {}
+        for key in NETWORKS:
+            attacked = {"own": lost[key, key](stop), "transfer": lost[key, OTHER[key]](stop)}
+            left = accuracies(attacked, worst[key], radii[stop])
+            scores |= {f"{key} worst": left["worst"], key: left["own"], f"{key} transfer": left["transfer"]}
         panels: dict[str, Any] = {"curves": {"now": upright(radii[stop])}}
         for key, subject in subjects.items():
             shown = examples(key)[stop, None]
@@ -74,6 +75,7 @@ def scene(settings: Settings) -> Scene:
         {**pictures, "curves": plots.plot("Accuracy under attack", eps_axis(axis), SHARE, traces)},
         singly(frame),
         constant={f"{key}-slope": _slope(subject) for key, subject in subjects.items()},
+        batch=4,
         overview=overview,
         grid=("ordinary ordinary-slope curves", "robust robust-slope curves"),
         columns=(1, 1, 3.3),
