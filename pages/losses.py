@@ -359,7 +359,10 @@ COST = View(
     For the absolute loss, write each residual as $u_i - v_i$, its parts above and below the line:
     $$
     \min_{\mathbf{w},\ \mathbf{u} \ge 0,\ \mathbf{v} \ge 0}\ \sum_i (u_i + v_i)
-    \quad \text{subject to} \quad X\mathbf{w} + \mathbf{u} - \mathbf{v} = \mathbf{y}.
+    $$
+    subject to
+    $$
+    X\mathbf{w} + \mathbf{u} - \mathbf{v} = \mathbf{y}.
     $$
     The simplex method here is SciPy's general solver, applied to this programme. A simplex method that is
     written only for regression would be faster. On these axes, a time proportional to $n^k$ is a line of slope $k$.

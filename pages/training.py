@@ -19,7 +19,9 @@ def seed(c: Controls) -> int:
 def boundary_controls(c: Controls) -> boundary.Settings:
     c.scope("eps", "plane")
     shape, norm = c.choice("data", "Data", SHAPES, help="Two classes of points."), pick.norm(c)
-    count = c.integer("points", "Points", 6, 60, default=16, help="Half of them are in each class.")
+    count = c.integer(
+        "points", "Points", 6, 60, default=16, help="Half of them are in each class.", slow=True
+    )
     return boundary.Settings(shape, norm, count, seed(c))
 
 

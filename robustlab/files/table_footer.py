@@ -38,7 +38,14 @@ def _summaries(columns: np.ndarray) -> list[str]:
         rows = [[match for match in row if match] for row in by_row]
         names = [[name for name, _ in row if name] for row in rows]
         agree = all(2 * len(named) >= len(row) for named, row in zip(names, rows, strict=True))
-        if agree and np.prod([chance for row in rows for _, chance in row]) < CHANCE:
+        # A row that repeats an earlier one is a single coincidence, however many cells it has.
+        repeats = [(row == columns[:, :-size].T).all(axis=1).any() for row in columns[:, -size:].T]
+        chances = [
+            chance
+            for row, again in zip(rows, repeats, strict=True)
+            for _, chance in row[: 1 if again else None]
+        ]
+        if agree and np.prod(chances) < CHANCE:
             return [f"the {mode(named)} of the rows above" if named else "a note" for named in names]
     return []
 

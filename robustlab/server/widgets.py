@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from PIL import Image
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from robustlab.server import components, downloads
 from robustlab.stage import Click, Controls, clicks, numerals, strokes
@@ -76,7 +77,10 @@ class Widgets(Controls):
         files, name = self.memory.files, f"upload-{key}-{st.session_state.get('uploads', 0)}"
 
         def take() -> None:
-            if (file := st.session_state[name]) and (context := get_script_run_ctx()):
+            # A quick second click reports the uploader once more, with its file gone.
+            if isinstance(file := st.session_state.get(name), UploadedFile) and (
+                context := get_script_run_ctx()
+            ):
                 files[key] = Upload(file.name, file.getvalue())
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
                 st.session_state.uploads = st.session_state.get("uploads", 0) + 1

@@ -4,8 +4,10 @@ import sys
 from urllib.parse import parse_qsl
 
 import orjson
+import pytest
 from playwright.sync_api import expect
 
+import robustlab
 from robustlab.lessons import catalogue
 from robustlab.publish import prepared, site
 from robustlab.stage.sweep import Sweep
@@ -69,6 +71,16 @@ def test_the_exported_site_works_from_disk_with_its_try_this_links(page, tmp_pat
             said = orjson.loads(sweep.frames[stop][1])["sentence"].replace("**", "")
             expect(page.locator(".stage .sentence")).to_have_text(said)
             page.go_back()
+
+
+@pytest.mark.parametrize("address", ["lasso?view=proof", "lasso?view=break", "losses?view=variational"])
+def test_an_exported_page_fits_a_phone(page, address, tmp_path):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(robustlab.show(address).save(tmp_path / "page.html").as_uri())
+    driving.ready(page)
+    too_wide = """() => [document.documentElement, ...document.querySelectorAll(".stage .lines .body")]
+        .filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.textContent.slice(0, 80))"""
+    assert page.evaluate(too_wide) == []
 
 
 def test_the_app_embeds_in_a_page_from_another_origin(page, server, tmp_path):

@@ -45,3 +45,10 @@ def test_a_student_plays_a_game_by_clicking(visit):
         driving.ready(page)
     page.get_by_role("button", name="Clear").click()
     expect(sentence).to_contain_text("Queries left: 2")
+
+
+def test_a_double_click_spends_one_query_and_does_not_end_the_game(visit):
+    page = visit("stableopt?view=play&budget=1")
+    page.locator("[data-panel=you] .body").dblclick(position={"x": 150, "y": 100}, delay=60)
+    expect(page.locator(".stage .sentence")).to_contain_text("name your point")
+    assert "clicks=" in page.url and "%7E" not in page.url and "~" not in page.url

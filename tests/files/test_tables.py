@@ -326,8 +326,13 @@ def test_a_quoted_cell_may_hold_lines_and_commas():
     st.sampled_from([(",", "."), (";", ","), ("\t", "."), ("\t", ",")]),
 )
 def test_what_pandas_writes_comes_back_exactly(rows, locale):
+    rows = [*rows, (0.1372, -45.61, 789.13)]  # A generated last row may really be the sum of the others.
     text = pd.DataFrame(rows, columns=list("abc")).to_csv(index=False, sep=locale[0], decimal=locale[1])
     np.testing.assert_array_equal(read(text, decimal=locale[1]), rows)
+
+
+def test_a_repeated_row_is_no_summary():
+    assert len(read("a,b,c\n0,0,0\n0,0,0\n0,0,0\n1,1,1\n62,117,118\n1,1,1\n")) == 6
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
