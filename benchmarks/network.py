@@ -40,7 +40,7 @@ def rows() -> Iterator[Row]:
         lecturer.goto("about:blank")
         page, sizes = on_wifi(browser)
         seconds, megabytes = load(page, f"{server.url}/losses"), sum(sizes) / 1e6
-        measured = f"{megabytes:.1f} MB, {seconds:.1f} s"
+        measured = f"{megabytes:.2f} MB, {seconds:.2f} s"
         yield Row(
             "A first visit at 10 Mbit/s and 100 ms",
             measured,

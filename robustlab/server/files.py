@@ -10,7 +10,11 @@ from starlette.responses import Response
 
 from robustlab.stage import bundle
 
-OURS = {"plotly.js": bundle.plotly, "stage.js": bundle.script, "stage.css": bundle.style}
+OURS: dict[str, Callable[[], str]] = {
+    "plotly.js": bundle.plotly,
+    "stage.js": bundle.script,
+    "stage.css": partial(bundle.style, inline=False),
+}
 TYPES = {"js": "text/javascript", "css": "text/css"}
 
 

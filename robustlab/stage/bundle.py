@@ -53,14 +53,15 @@ def streamlit_files() -> Path:
 
 
 @cache
-def typeface() -> str:
-    """Streamlit's typeface as CSS, so that saved pictures and pages keep it."""
+def typeface(*, inline: bool = True) -> str:
+    """Streamlit's typeface as CSS. The app's own pages have the file already, so they only name it."""
     font = next(streamlit_files().glob("media/SourceSansVF-Upright*.woff2"))
-    source = base64.b64encode(font.read_bytes()).decode()
-    face = f"font-family: 'Stage Sans'; font-weight: 200 900; src: url(data:font/woff2;base64,{source})"
-    return f"@font-face {{ {face} }}"
+    source = f"../../static/media/{font.name}"
+    if inline:
+        source = f"data:font/woff2;base64,{base64.b64encode(font.read_bytes()).decode()}"
+    return f"@font-face {{ font-family: 'Stage Sans'; font-weight: 200 900; src: url({source}) }}"
 
 
 @cache
-def style() -> str:
-    return f"{typeface()}\n{(STATIC / 'stage.css').read_text(encoding='utf-8')}"
+def style(*, inline: bool = True) -> str:
+    return f"{typeface(inline=inline)}\n{(STATIC / 'stage.css').read_text(encoding='utf-8')}"

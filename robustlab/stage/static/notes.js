@@ -1,6 +1,7 @@
 // The speaker's second window: the notes, and the next slide.
 
 import { button, element } from "./dom.js";
+import { stageStyle } from "./snapshot.js";
 import { Stage } from "./stage.js";
 
 const NOTES_STYLE = `
@@ -26,16 +27,15 @@ export class NotesWindow {
     signal.addEventListener("abort", () => this.window?.close());
   }
 
-  open() {
+  async open() {
     if (this.window && !this.window.closed) return this.window.focus();
     this.window = window.open("", "_blank", "popup,width=1200,height=640");
     if (!this.window) return;
     const page = this.window.document;
-    const { sheet } = /** @type {HTMLStyleElement} */ (document.getElementById("stage-style"));
-    element("style", "", page.head, [...(sheet?.cssRules ?? [])].map((rule) => rule.cssText).join("") + NOTES_STYLE);
     page.title = "Notes";
     // The keys work in this window too.
     page.onkeydown = (event) => document.body.dispatchEvent(new KeyboardEvent("keydown", event));
+    element("style", "", page.head, (await stageStyle()) + NOTES_STYLE);
     this.update();
   }
 

@@ -2,6 +2,19 @@
 
 import { element } from "./dom.js";
 
+/** The stage's CSS with its typeface inside it, for a picture or another window. */
+export async function stageStyle() {
+  const { sheet } = /** @type {HTMLStyleElement} */ (document.getElementById("stage-style"));
+  const css = [...(sheet?.cssRules ?? [])].map((rule) => rule.cssText).join("");
+  const file = css.match(/url\("([^"]+\.woff2)"\)/)?.[1];
+  const font = file && (await fetch(new URL(file, sheet?.href ?? "")).catch(() => null));
+  if (!file || !font) return css;
+  const reader = new FileReader();
+  reader.readAsDataURL(await font.blob());
+  await new Promise((done) => reader.addEventListener("loadend", done));
+  return css.replace(file, String(reader.result));
+}
+
 /** @param {HTMLElement} root */
 export async function snapshot(root, { scale = 2, type = "image/png" } = {}) {
   const { clientWidth: width, clientHeight: height } = root;
@@ -15,8 +28,7 @@ export async function snapshot(root, { scale = 2, type = "image/png" } = {}) {
   copy.querySelector("input")?.setAttribute("value", root.querySelector("input")?.value ?? "");
   copy.classList.add("still");
   copy.style.cssText = `width:${width}px;height:${height}px;font-size:${getComputedStyle(root).fontSize}`;
-  const { sheet } = /** @type {HTMLStyleElement} */ (document.getElementById("stage-style"));
-  element("style", "", copy, [...(sheet?.cssRules ?? [])].map((rule) => rule.cssText).join(""));
+  element("style", "", copy, await stageStyle());
   const margin = 12;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">
     <foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(copy)}</foreignObject></svg>`;
