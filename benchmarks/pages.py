@@ -73,7 +73,8 @@ def changes(page: Page, path: str, query: str) -> list[str]:
     catalogue.lesson(path).view(link["view"]).controls(controls)
     if "seed" in controls.extremes:
         return [f"{query}&seed={seed}" for seed in (11, 12, 13)]
-    return [f"{query}&{key}={ends[1]}" for key, ends in controls.extremes.items()][:1]
+    others = ((key, end) for key, ends in controls.extremes.items() for end in ends[1:])
+    return [f"{query}&{key}={end}" for key, end in others if end != controls.texts[key]][:1]
 
 
 def measure(browser: Browser, path: str, query: str) -> tuple[str, ...]:
