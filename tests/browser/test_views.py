@@ -10,7 +10,8 @@ CLIPPED = """() => [...document.querySelectorAll(".stage .panel, .stage .lines .
     .filter((node) => node.scrollHeight > node.clientHeight + 3)
     .concat([...document.querySelectorAll(".katex-display")].filter((node) => node.scrollWidth > node.clientWidth))
     .map((node) => node.textContent)"""
-PRESS = """(label) => [...document.querySelectorAll(".stage button")].find((b) => b.textContent === label).click()"""
+# In one step, as the sweep may finish, and its button go, between looking and pressing.
+STOP = """[...document.querySelectorAll(".stage button")].find((b) => b.textContent === "Stop")?.click()"""
 # The stage moves traces without a redraw. Hiding and revealing the result forces one, to compare with.
 MOVED_AND_REDRAWN = """async () => {
     const settle = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 60)));
@@ -47,8 +48,7 @@ def test_every_view_draws_and_fits_a_projector(page, server, path):
         box = page.locator(driving.STAGE).bounding_box()
         assert box["y"] + box["height"] <= 720, view.key
         assert page.evaluate(CLIPPED) == [], view.key
-        if page.get_by_role("button", name="Stop", exact=True).is_visible():
-            page.evaluate(PRESS, "Stop")
+        page.evaluate(STOP)
         moved, redrawn = page.evaluate(MOVED_AND_REDRAWN)
         assert len(moved) == len(redrawn), view.key
         for words, *box in moved:  # A redraw may shift the margins by a pixel or two.
