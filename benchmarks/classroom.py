@@ -27,6 +27,12 @@ SLOW = {
 """Views whose sweeps take seconds. All the others count as light, but for photographs."""
 DEEDS = {"view": 25, "drag": 55, "homework": 12, "photograph": 4, "table": 4}
 """What a student does next, in per cent."""
+WAITS = {
+    "light": "A light view's first frame, after opening it or changing a setting",
+    "light, held": "A light view's frame while a slider is held, if it was not fetched ahead",
+    "slow": "A slow view's first frame",
+    "photograph": "A photograph's first frame",
+}
 
 
 def views() -> list[tuple[str, str]]:
@@ -40,9 +46,9 @@ async def attend(student: Student, waits: dict[str, list[float]]) -> None:
     while time.monotonic() < end:
         (deed,) = chance.choices(list(DEEDS), list(DEEDS.values()))
         if deed == "drag" and student.sliders:
-            waits[kind] += await student.drag(
-                chance.choice(student.sliders), 1 if kind == "photograph" else 8
-            )
+            held, released = await student.drag(chance.choice(student.sliders))
+            waits[f"{kind}, held"] += held
+            waits[kind].append(released)
         elif deed == "homework":
             await student.homework(chance.choice(list(ALL)))
         elif deed == "photograph":
@@ -85,11 +91,11 @@ async def lecture(server: driving.Server) -> list[Row]:
     busy, errors = process.cpu_percent(2), [error for student in students for error in student.errors]
     who = f"{STUDENTS} students for {SECONDS // 60} minutes"
     rows = [Row(f"{who}: errors", "; ".join([str(len(errors)), *sorted(set(errors))]), "0", not errors)]
-    for kind in "light", "slow", "photograph":
+    for kind, job in WAITS.items():
         cuts = statistics.quantiles(waits[kind], n=20)
-        job = f"Wait for a frame of a {kind} view ({len(waits[kind]):,} frames)"
-        goal = ("95% within 1 s", cuts[-1] <= 1) if kind == "light" else ("", None)
-        rows.append(Row(job, f"median {cuts[9]:.2f} s, 95% within {cuts[-1]:.2f} s", *goal))
+        goal = ("95% within 1 s", cuts[-1] <= 1) if kind.startswith("light") else ("", None)
+        measured = f"median {cuts[9]:.2f} s, 95% within {cuts[-1]:.2f} s"
+        rows.append(Row(f"{job} ({len(waits[kind]):,} frames)", measured, *goal))
     return [
         *rows,
         Row("The server's peak memory", f"{max(memory):.2f} GB", "under 4 GB", max(memory) < 4),

@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 import time
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,6 +12,9 @@ import aiohttp
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+REST = 1.0
+"""How long a student keeps a slider held at its last value, if its picture has not come."""
 
 
 class Student:
@@ -40,19 +44,41 @@ class Student:
         await self._run(query)
         return time.perf_counter() - start
 
-    async def drag(self, slider: dict[str, Any], values: int = 8) -> list[float]:
-        """Hold a slider over so many neighbouring values, a tenth of a second each, and let it go."""
-        texts, waits = slider["texts"], []
+    async def drag(self, slider: dict[str, Any], values: int = 8) -> tuple[list[float], float]:
+        """Hold a slider over so many values, a tenth of a second each. The waits meanwhile, and that on release.
+
+        As the stage does, it has one request in flight, skips the values that the thumb has passed, and
+        fetches the next value while it has time. A request that is still out on release is dropped.
+        """
+        texts, waits, had = slider["texts"], list[float](), set[str]()
         first = self.random.randrange(len(texts))
         passed = [texts[min(first + step, len(texts) - 1)] for step in range(values)]
-        for text in () if slider["slow"] else dict.fromkeys(passed):
-            start, link = time.perf_counter(), urlencode(self.stage["link"] | {slider["key"]: text})
-            while "head" not in (news := await self._get(f"glimpses/{self.stage['visit']}", link=link)):
-                if "problem" in news:
-                    break
-            waits.append(time.perf_counter() - start)
-            await asyncio.sleep(max(0, 0.1 - waits[-1]))
-        return [*waits, await self.change(slider["key"], passed[-1])]
+
+        async def glimpse(text: str, lacks: bool) -> None:
+            link = urlencode(self.stage["link"] | {slider["key"]: text})
+            await self._get(f"glimpses/{self.stage['visit']}", link=link, lacks=int(lacks))
+            had.add(text)
+
+        async def hold() -> None:
+            while (step := int(10 * (time.perf_counter() - start))) < values:
+                if passed[step] not in had:
+                    asked = time.perf_counter()
+                    try:
+                        await glimpse(passed[step], True)
+                    finally:  # A dropped request counts for as long as it was waited for.
+                        waits.append(time.perf_counter() - asked)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(start + (step + 1) / 10 - time.perf_counter()):
+                        await asyncio.gather(
+                            *(glimpse(text, False) for text in set(passed[step + 1 : step + 2]) - had)
+                        )
+                        await asyncio.Future()
+
+        start = time.perf_counter()
+        if not slider["slow"]:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(hold(), values / 10 + REST)
+        return waits, await self.change(slider["key"], passed[-1])
 
     async def change(self, key: str, text: str) -> float:
         start = time.perf_counter()

@@ -1,15 +1,18 @@
 """Sharing the processor between a class.
 
-Light and heavy jobs have a lane each, so a light picture never waits behind a photograph or somebody's
-training. Within a lane, a stop that somebody is looking at comes before anybody's other stops, and a long
-piece of work steps aside for it between two rounds of its loop.
+Work comes in pieces, and a piece runs while fewer pieces than there are cores rank before it. The stop that
+somebody is looking at ranks before anybody's other stops. After that, the job that has used less processor
+time goes first, so a light picture never waits behind a photograph or somebody's training. A piece that
+loses its rank pauses at its next checkpoint.
 """
 
 import asyncio
+import bisect
 import itertools
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -19,20 +22,21 @@ from joblib import cpu_count
 from robustlab.stage.scene import CHECKPOINT, Abandoned
 
 T = TypeVar("T")
-HEAVY_SECONDS = 0.4
-"""A job that has used this much processor time is heavy from then on."""
-PATIENCE = 1.0
-"""After so many seconds without a turn, the visitor is told their place. They keep it."""
-MOST_WAITING = 200
-_tickets = itertools.count()
+LEVELS = 0.05, 0.4, 3.0
+"""A job drops a level at each of these processor times. Within a level, pieces go in order of arrival."""
+HEAVY = 2
+"""The first level that counts as heavy."""
+CORES = cpu_count()  # Unlike os.cpu_count, this heeds a container's quota.
+MOST_PIECES = 400
+THREADS = CapacityLimiter(MOST_PIECES)
 
 
 class Full(Exception):
-    """The lane has no room. The stage asks again in a moment."""
+    """The queue has no room. The stage asks again in a moment."""
 
 
 class Waiting(Exception):
-    """The piece has not started yet."""
+    """The piece has not started yet. Its job keeps its place."""
 
     def __init__(self, ahead: int) -> None:
         self.ahead = ahead
@@ -43,97 +47,109 @@ class Account:
     """What the queue knows of one job."""
 
     heavy: bool = False
+    """It is known to be heavy before it has used any time."""
     seconds: float = 0
+    lacking: int = 0
+    """How many visitors have no picture until its next piece is done."""
     ticket: int | None = None
     """Its place, from its first try for a turn until it has had one."""
 
     @property
-    def lane(self) -> "Lane":
-        return HEAVY if self.heavy or self.seconds > HEAVY_SECONDS else LIGHT
+    def level(self) -> int:
+        return max(bisect.bisect(LEVELS, self.seconds), HEAVY * self.heavy)
 
 
 @dataclass(eq=False)
 class Turn:
-    rank: tuple[bool, int]
-    """The least goes first."""
+    account: Account
+    ticket: int
+    ahead: int = 0
     given_up: bool = False
-    woken: threading.Event = field(default_factory=threading.Event)
+    allowed: threading.Event = field(default_factory=threading.Event)
 
 
-class Lane:
-    def __init__(self, places: int) -> None:
-        self.places = places
-        self.running: set[Turn] = set()
-        self.waiting: set[Turn] = set()
-        self._lock = threading.Lock()
-
-    def wait(self, turn: Turn, patience: float | None = None) -> None:
-        """Return once it is this turn's time. One that is running steps aside if a better one waits."""
-        with self._lock:
-            turn.woken.clear()
-            self.running.discard(turn)
-            self.waiting.add(turn)
-            self._admit()
-        if not turn.given_up:
-            turn.woken.wait(patience)
-        with self._lock:
-            if turn.given_up:
-                raise Abandoned
-            if turn not in self.running:
-                raise Waiting(len(self.running) + sum(other.rank < turn.rank for other in self.waiting))
-
-    def leave(self, turn: Turn) -> None:
-        with self._lock:
-            self.running.discard(turn)
-            self.waiting.discard(turn)
-            self._admit()
-
-    def _admit(self) -> None:
-        while self.waiting and len(self.running) < self.places:
-            first = min(self.waiting, key=lambda turn: turn.rank)
-            self.waiting.remove(first)
-            self.running.add(first)
-            first.woken.set()
+_turns: set[Turn] = set()
+_tickets = itertools.count()
+_lock = threading.Lock()
 
 
-CORES = cpu_count()  # Unlike os.cpu_count, this heeds a container's quota.
-LIGHT, HEAVY = Lane(4), Lane(CORES)
-THREADS = CapacityLimiter(2 * MOST_WAITING + LIGHT.places + HEAVY.places)
+def _rank() -> None:
+    """Decide again which turns may run. Whatever changes a rank calls this."""
+    with _lock:
+        light = 0
+        ranked = sorted(
+            _turns.copy(), key=lambda turn: (not turn.account.lacking, turn.account.level, turn.ticket)
+        )
+        for place, turn in enumerate(ranked):
+            # A light sweep fills in beside heavy pictures, or its slider could not be dragged for minutes.
+            is_light = turn.account.level < HEAVY
+            turn.ahead, light = light if is_light else place, light + is_light
+            if turn.ahead < CORES or turn.given_up:
+                turn.allowed.set()
+            elif turn.allowed.is_set():
+                turn.allowed.clear()
 
 
-def spare(account: Account) -> int:
-    """How many pieces this job may run side by side, without making anybody else wait."""
-    return max(1, HEAVY.places - len(HEAVY.running)) if account.lane is HEAVY else 1
+@contextmanager
+def lacking(account: Account, is_lacking: bool = True) -> Iterator[None]:
+    """Meanwhile a visitor has no picture. That lifts the job's pieces, even those that another visitor began."""
+    account.lacking += is_lacking
+    _rank()
+    try:
+        yield
+    finally:
+        account.lacking -= is_lacking
+        _rank()
 
 
-async def run(account: Account, piece: Callable[[], T], *, wanted: bool, gone: asyncio.Future[None]) -> T:
-    """Do a piece of a job on a worker thread. `wanted` means that its visitor has no picture without it.
+def spare_cores() -> int:
+    return max(0, CORES - len(_turns))
+
+
+async def run(
+    account: Account, piece: Callable[[], T], *, gone: asyncio.Future[None], patience: float | None = None
+) -> T:
+    """Do a piece of a job on a worker thread, or raise Waiting if it has not started within `patience` seconds.
 
     Once `gone` is done, nobody wants the result, and the piece ends at its next checkpoint.
     """
-    lane = account.lane
-    if len(lane.waiting) >= MOST_WAITING:
+    if len(_turns) >= MOST_PIECES:
         raise Full
     account.ticket = next(_tickets) if account.ticket is None else account.ticket
-    turn = Turn((not wanted, account.ticket))
+    turn = Turn(account, account.ticket)
 
     def give_up(_: object) -> None:
         turn.given_up = True
-        turn.woken.set()
+        _rank()
 
     def work() -> T:
-        start = time.thread_time()
+        counted = time.thread_time()
+
+        def checkpoint(patience: float | None = None) -> None:
+            nonlocal counted
+            level, before, counted = account.level, counted, time.thread_time()
+            account.seconds += counted - before
+            if account.level != level:
+                _rank()
+            if not turn.allowed.wait(patience):
+                raise Waiting(turn.ahead)
+            if turn.given_up:
+                raise Abandoned
+
+        checkpoint(patience)
+        account.ticket = None
+        CHECKPOINT.set(checkpoint)
         try:
-            lane.wait(turn, PATIENCE)
-            account.ticket = None
-            CHECKPOINT.set(lambda: lane.wait(turn))
             return piece()
         finally:
-            lane.leave(turn)
-            account.seconds += time.thread_time() - start
+            account.seconds += time.thread_time() - counted
 
+    _turns.add(turn)
+    _rank()
     gone.add_done_callback(give_up)
     try:
         return await to_thread.run_sync(work, limiter=THREADS)
     finally:
         gone.remove_done_callback(give_up)
+        _turns.remove(turn)
+        _rank()

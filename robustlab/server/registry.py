@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -69,10 +70,12 @@ class Job:
     def keep(self) -> None:
         """Store the job at its present size, dropping the least recently used ones to make room."""
         with _lock:
-            _jobs[self.token] = self
+            _jobs[self.token] = _alive[self.token] = self
 
 
 _jobs: LRUCache[str, Job] = LRUCache(MOST_BYTES, getsizeof=lambda job: job.size)
+_alive: WeakValueDictionary[str, Job] = WeakValueDictionary()
+"""Also those that have left the cache, while a visit or a request holds them."""
 _glimpses: LRUCache[str, bytes] = LRUCache(
     GLIMPSE_BYTES, getsizeof=lambda news: min(len(news), GLIMPSE_BYTES)
 )
@@ -95,7 +98,7 @@ def register(scene: Callable[[Any], Scene], settings: Any, *, heavy: bool = Fals
 
 def find(token: str) -> Job | None:
     with _lock:
-        return _jobs.get(token)
+        return _jobs.get(token) or _alive.get(token)
 
 
 def glimpse(scene: Callable[[Any], Scene], settings: Any, controls: Controls, *, curves: bool) -> bytes:

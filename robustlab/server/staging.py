@@ -33,7 +33,7 @@ def controls(lesson: Lesson, view: View) -> dict[str, Any]:
         except InputError as error:
             problem = str(error)
     memory.linked = None
-    here.shown = view, widgets
+    here.shown, here.job = (view, widgets), registry.find(token or "")
     return {
         "token": token,
         "problem": problem,

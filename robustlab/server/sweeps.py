@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial, wraps
 from urllib.parse import parse_qsl
 
@@ -22,6 +21,8 @@ from robustlab.stage.table import table
 FAULT = "Something went wrong in computing this picture. The server's log has the details."
 REPLY_BYTES = 500_000
 """A larger sweep goes in several replies, so that a slow network shows the first picture early."""
+PATIENCE, PATIENCE_WITH_A_PICTURE = 1.0, 5.0
+"""After so many seconds without a turn, the visitor is told their place."""
 Gone = asyncio.Future[None]
 
 
@@ -68,13 +69,15 @@ def computing(
     return endpoint
 
 
-async def _advance(job: registry.Job, thumb: Callable[[], int], *, wanted: bool, gone: Gone) -> None:
-    """One piece of the job or, to fill it in on an idle machine, one for each core."""
-    count = (
-        queue.spare(job.account) if not wanted and isinstance(job.sweep, Sweep) and job.sweep.divides else 1
-    )
+async def _advance(
+    job: registry.Job, thumb: Callable[[], int], gone: Gone, patience: float | None = None
+) -> None:
+    """One piece of the job or, to fill a heavy one in on an idle machine, one for each core."""
+    account = job.account
+    divides = isinstance(job.sweep, Sweep) and job.sweep.divides and account.level >= queue.HEAVY
+    count = max(1, queue.spare_cores()) if divides and not account.lacking else 1
     pieces = (
-        queue.run(job.account, partial(job.advance, thumb), wanted=wanted, gone=gone) for _ in range(count)
+        queue.run(account, partial(job.advance, thumb), gone=gone, patience=patience) for _ in range(count)
     )
     for outcome in await asyncio.gather(*pieces, return_exceptions=True):
         if outcome:
@@ -97,9 +100,10 @@ async def frames(request: Request, gone: Gone) -> Response:
         return job.sweep is not None and (job.sweep.done or job.sweep.version > since)
 
     if not has_news():
-        async with job.lock:
-            if not has_news():
-                await _advance(job, thumb, wanted=lacks, gone=gone)
+        with queue.lacking(job.account, lacks):
+            async with job.lock:
+                if not has_news():
+                    await _advance(job, thumb, gone, PATIENCE if lacks else PATIENCE_WITH_A_PICTURE)
     assert job.sweep
     start = {} if since else {"start": job.sweep.axis.linked(_link(request))}
     return _news(job.sweep.news(since, first=thumb() if lacks else None, most=REPLY_BYTES, ahead=0, **start))
@@ -117,8 +121,8 @@ async def glimpse(request: Request, gone: Gone) -> Response:
         controls = shown.varied(link)
         return registry.glimpse(view.scene, view.controls(controls), controls, curves=curves)
 
-    here.dragging.heavy, here.dragging.seconds = shown.heavy or curves, 0
-    return _news(await queue.run(here.dragging, piece, wanted=not curves, gone=gone))
+    account = queue.Account(shown.heavy or curves, lacking=bool(_whole(request, "lacks")))
+    return _news(await queue.run(account, piece, gone=gone))
 
 
 async def numbers(request: Request) -> Response:
@@ -137,8 +141,7 @@ async def page(request: Request, gone: Gone) -> Response:
         return Response(status_code=404)
     while isinstance(job.sweep, Sweep):
         async with job.lock:
-            with suppress(queue.Waiting):
-                await _advance(job, lambda: 0, wanted=False, gone=gone)
+            await _advance(job, lambda: 0, gone)
     lesson = await to_thread.run_sync(catalogue.lesson, asked["path"])
     start = stop if (stop := _whole(request, "stop")) in job.sweep.frames else None
     hidden = bool(_whole(request, "hide"))

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 
-from robustlab.server.queue import Account
+from robustlab.server.registry import Job
 from robustlab.stage import Controls, Lesson, View
 from robustlab.stage.memory import Memory
 
@@ -29,7 +29,8 @@ class Visit:
     """The id of the stage's last report of each kind, which tells it that the memory has caught up."""
     shown: tuple[View, Controls] | None = None
     """The open view and its controls, from which a dragged control's frames are computed."""
-    dragging: Account = field(default_factory=Account)
+    job: Job | None = None
+    """The open view's job. Holding it keeps it, however full the cache is."""
 
     def follow(self, lesson: Lesson, link: Mapping[str, str]) -> None:
         self.memories[lesson.topic.path].follow(lesson.view(link.get("view")).key, link)

@@ -4,12 +4,13 @@ import math
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import orjson
 
-from robustlab.stage.scene import CHECKPOINT, Axis, Batch, Numbers, Scene
+from robustlab.stage.scene import CHECKPOINT, Abandoned, Axis, Batch, Numbers, Scene
 
 
 def encode(value: Any) -> bytes:
@@ -148,11 +149,20 @@ class Sweep(Recording):
 
     def _next_in(self, stream: Iterator[Batch]) -> Batch:
         """Run the stream until it has frames to show, or has been silent for a moment."""
-        # A stream that is left alone can be taken up again; one that is interrupted cannot.
-        before, deadline = CHECKPOINT.set(bool), time.monotonic() + 0.25
+        checkpoint = CHECKPOINT.get()
+
+        def pause() -> None:
+            with suppress(
+                Abandoned
+            ):  # A stream that is left alone can be taken up again; an interrupted one cannot.
+                checkpoint()
+
+        before, deadline = CHECKPOINT.set(pause), time.monotonic() + 0.25
         try:
-            return next(batch for batch in stream if batch.frames or time.monotonic() > deadline)
-        except StopIteration:
+            for batch in stream:
+                if batch.frames or time.monotonic() > deadline:
+                    return batch
+                pause()
             self.done = True
             return Batch()
         finally:

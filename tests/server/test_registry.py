@@ -14,6 +14,15 @@ def test_equal_requests_share_a_token_and_the_registry_is_bounded():
     assert registry.find(first) is None
 
 
+def test_a_job_that_an_open_page_holds_outlasts_a_full_cache():
+    held = registry.find(token := registry.register(Scene, "open"))
+    for settings_ in range(registry.MOST_BYTES // registry.OVERHEAD):
+        registry.register(Scene, settings_)
+    assert registry.find(token) is held
+    del held
+    assert registry.find(token) is None
+
+
 def test_a_finished_job_holds_little_more_than_the_bytes_that_it_counts():
     def scene(_):
         ballast = bytes(5_000_000)

@@ -20,7 +20,7 @@ export class Glimpses {
   basis = "";
 
   /**
-   * @param {(query: string) => Reel} reelFor
+   * @param {(query: string, isAhead: boolean) => Reel} reelFor
    * @param {(reel: Reel, isBehind: boolean) => void} show
    */
   constructor(reelFor, show) {
@@ -63,10 +63,12 @@ export class Glimpses {
     const queries = wanted ? [wanted.text, ...(wanted.near ?? [])].map(wanted.query) : [];
     if (this.kept.get(queries[0])?.news.partial) queries.push(queries[0] + WITH_CURVES);
     const query = queries.find((each) => !this.kept.has(each));
-    if (flight && flight.query !== query) {
-      const grace = wanted && !flight.isAhead ? flight.since + GRACE_MS - performance.now() : 0;
+    if (flight && (!wanted || query === queries[0])) {
+      // A neighbour's request ranks low on the server. If the thumb has reached it and it is slow, it is sent again.
+      const isUseful = !!wanted && flight.isAhead === (flight.query === query);
+      const grace = isUseful ? flight.since + GRACE_MS - performance.now() : 0;
       if (grace > 0) this.timer = setTimeout(() => this.steer(), grace);
-      else if (!wanted || query === queries[0]) this.drop();
+      else if (flight.isAhead || flight.query !== query) this.drop();
     }
     if (wanted && query && !this.flight) this.fetch(query, query === queries[0] ? wanted : null);
   }
@@ -83,7 +85,7 @@ export class Glimpses {
   async fetch(query, change) {
     const stop = new AbortController();
     this.flight = { query, isAhead: !change, since: performance.now(), stop };
-    const reel = this.reelFor(query);
+    const reel = this.reelFor(query, !change);
     await reel.loadAhead(stop.signal);
     if (stop.signal.aborted) return;
     this.flight = null;

@@ -19,7 +19,7 @@ export class Mount {
   reports = new Reports();
   listening = new AbortController();
   glimpses = new Glimpses(
-    (query) => this.reel(`glimpses/${this.data.visit}`, query),
+    (query, isAhead) => this.reel(`glimpses/${this.data.visit}`, query, isAhead ? { lacks: 0 } : {}),
     (reel, isBehind) => this.showGlimpse(reel, isBehind),
   );
   /** A name for all that the open sweep depends on. */
@@ -162,7 +162,7 @@ export class Mount {
    * @param {string} route
    * @param {string} link Places the thumb.
    */
-  reel(route, link) {
+  reel(route, link, more = {}) {
     const watcher = {
       onWait: (/** @type {string} */ status) => this.stage.footer.setProgress(status),
       onLost: () => this.reportAddress(),
@@ -170,7 +170,7 @@ export class Mount {
     /** @type {Source} */
     const source = (wish, signal) => {
       const query = new URLSearchParams(
-        Object.entries({ ...wish, ...(wish.since ? {} : { link }) }).map(([key, value]) => [key, `${value}`]),
+        Object.entries({ ...wish, ...more, ...(wish.since ? {} : { link }) }).map(([key, value]) => [key, `${value}`]),
       );
       return fetchPatiently(`${route}?${query}`, signal, watcher);
     };

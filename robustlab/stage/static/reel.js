@@ -9,6 +9,8 @@ export class Reel {
   frames = {};
   /** Everything that has arrived but the frames, with later news over earlier. @type {Omit<News, "frames">} */
   news = { overview: {}, version: 0, done: false, status: "" };
+  /** The last request said that the thumb has no frame, which puts it first in the server's queue. */
+  isHurrying = false;
 
   /**
    * @param {Source} source
@@ -38,7 +40,8 @@ export class Reel {
     /** @type {(since: number, more?: object) => Promise<string | null>} */
     const ask = (since, more = {}) => {
       const stop = thumb();
-      return this.source({ since, stop, lacks: +!(stop in this.frames || stop in more) }, signal).catch(() => null);
+      this.isHurrying = !(stop in this.frames || stop in more);
+      return this.source({ since, stop, lacks: +this.isHurrying }, signal).catch(() => null);
     };
     let next = null;
     while (!this.isComplete) {

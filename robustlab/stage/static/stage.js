@@ -212,6 +212,10 @@ export class Stage {
     this.following = false;
     this.stop = Math.max(0, Math.min(stop, this.axis.values.length - 1));
     this.draw();
+    const { reel } = this;
+    if (this.state === "filling" && reel && !reel.news.done && !(this.stop in reel.frames) && !reel.isHurrying) {
+      this.open(reel, { keepPicture: true });
+    }
     clearTimeout(this.resting);
     this.resting = setTimeout(() => this.transport.range.matches(":active") || this.flush(), 100);
   }
