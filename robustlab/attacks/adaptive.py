@@ -45,7 +45,7 @@ def plain(trial: Trial) -> Steps:
 def targeted(trial: Trial) -> Steps:
     """One run towards each of the nine likeliest wrong classes. The nearest is not always the easiest."""
     logits = logits_of(trial.model, trial.x).detach().scatter(1, trial.y[:, None], -torch.inf)
-    for run, target in enumerate(logits.topk(min(9, logits.shape[1] - 1)).indices.T, 1):
+    for run, target in enumerate(logits.topk(min(2 if trial.brief else 9, logits.shape[1] - 1)).indices.T, 1):
 
         def lead(logits: Tensor, rows: Tensor, target: Tensor = target) -> Tensor:
             return logits.gather(1, torch.stack([trial.y, target], 1)[rows]).diff()[:, 0]
@@ -55,7 +55,7 @@ def targeted(trial: Trial) -> Steps:
 
 def restarts(trial: Trial) -> Steps:
     """PGD from several random starts, since one run can end on a local maximum."""
-    for run in range(10, 13):
+    for run in range(10, 11 if trial.brief else 13):
         yield from climb(trial, trial.submit, 25, restart=run)
 
 
@@ -76,7 +76,7 @@ def straight_through(trial: Trial) -> Steps:
         with StraightThrough():
             return trial.submit(x)
 
-    for run in range(3):
+    for run in range(1 if trial.brief else 3):
         yield from climb(trial, objective, 40, restart=run)
 
 
@@ -84,8 +84,9 @@ def averaged(trial: Trial) -> Steps:
     """PGD on the mean over noisy copies. That averages out a model's own noise, and looks past flat ground."""
     generator = torch.Generator().manual_seed(trial.seed)
     span = trial.bounds[1] - trial.bounds[0] if trial.bounds else float(trial.eps.max())
-    runs = [(0, 40, 12)] if trial.is_random else []
-    for deviation, steps, copies in [*runs, (0.1, 60, 2), (0.2, 100, 2), (0.4, 60, 2)]:
+    runs = [(0.0, 40, 12)] if trial.is_random else []
+    runs += [(0.2, 30, 1)] if trial.brief else [(0.1, 60, 2), (0.2, 100, 2), (0.4, 60, 2)]
+    for deviation, steps, copies in runs:
 
         def objective(x: Tensor, deviation: float = deviation, copies: int = copies) -> Tensor:
             noises = span * deviation * torch.randn(copies, *x.shape[1:], generator=generator).to(x)
@@ -107,7 +108,8 @@ def transfer(trial: Trial, surrogate: Model) -> Steps:
     return climb(trial, objective, 40)
 
 
-def queries(trial: Trial) -> Steps:
+def queries(trial: Trial, at_once: int = 1) -> Steps:
     """A query-only attack, which reads the model's scores and nothing else."""
     objective = torch.no_grad()(trial.submit)
-    return random_search(objective, trial.x, trial.eps, norm=trial.norm, seed=trial.seed, bounds=trial.bounds)
+    how: dict[str, Any] = {"at_once": at_once, "norm": trial.norm, "seed": trial.seed, "bounds": trial.bounds}
+    return random_search(objective, trial.x, trial.eps, queries=200 if trial.brief else 3000, **how)

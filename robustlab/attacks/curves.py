@@ -114,7 +114,7 @@ def descending(
     for name, attack in (attacks or suited(Signs.of(model, x[:100], y[:100]))).items():
         rows = torch.arange(len(x))
         while len(rows := rows[stops[index[rows]] > lowest[rows] + 1e-6]):
-            eps = stops[index[rows] - 1]
+            eps, options = stops[index[rows] - 1], options | {"thorough": True}
             for result in evaluating(model, x[rows], y[rows], eps, attacks={name: attack}, **options):  # noqa: B007
                 yield stops[index]
             rows = rows[~result.robust]

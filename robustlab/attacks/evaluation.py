@@ -16,6 +16,10 @@ from robustlab.attacks.trial import Trial
 
 Attacks = Mapping[str, Callable[[Trial], adaptive.Steps]]
 MISCLASSIFIED = "no attack"
+SHORT = "PGD", "transfer"
+"""These have no brief form."""
+GROUPS, FEW, WORTHWHILE = 6, 16, 0.25
+"""A group is a sixth of the examples left, and at least 16. The next is tried if a quarter of it was fooled."""
 NUMBERS_AT_ONCE = 200_000
 """About 250 digits. Larger batches are attacked in parts, to bound the memory."""
 
@@ -62,15 +66,20 @@ def evaluate(
     seed: int = 0,
     bounds: Bounds = (0, 1),
     surrogate: Model | None = None,
+    thorough: bool = False,
     progress: bool = True,
 ) -> Evaluation:
     """Attack in every way that we know. An example is robust only if all of them fail.
 
+    Every example meets a brief form of each attack. The full form goes to those that have come nearest to
+    being fooled, one group after another, while it keeps succeeding. With `thorough`, it goes to all.
     With a `surrogate`, another model for the same classes, a transfer attack is tried too.
     """
     shown = "{desc}{n_fmt} steps, {elapsed}"
     with tqdm(bar_format=shown, delay=1, leave=False, disable=not progress) as bar:
-        for result in evaluating(model, x, y, eps, norm=norm, seed=seed, bounds=bounds, surrogate=surrogate):
+        for result in evaluating(
+            model, x, y, eps, norm=norm, seed=seed, bounds=bounds, surrogate=surrogate, thorough=thorough
+        ):
             bar.set_description(f"{result.accuracy:.1%} left, trying {result.attacks[-1]}", refresh=False)
             bar.update()
     return result
@@ -86,6 +95,7 @@ def evaluating(
     seed: int = 0,
     bounds: Bounds = (0, 1),
     surrogate: Model | None = None,
+    thorough: bool = False,
     attacks: Attacks | None = None,
 ) -> Iterator[Evaluation]:
     """`evaluate`, one step at a time: it yields the result so far. `attacks` replaces the usual ones."""
@@ -96,25 +106,44 @@ def evaluating(
         y = checks.labels("y", y, torch.cat([logits_of(model, part) for part in x.split(size)]))[:, 0]
     radius = checks.amounts("eps", eps, x, len(x)).flatten().expand(len(x))
     signs = Signs.of(model, x[:size], y[:size])
-    usual = suited(signs, surrogate) if attacks is None else attacks
-    result = Evaluation(x.clone(), (None,) * len(x), ())
+    usual = suited(signs, surrogate, thorough) if attacks is None else attacks
+    result = Evaluation(x.clone(), (None,) * len(x), (MISCLASSIFIED,))
 
-    for name, attack in {MISCLASSIFIED: _unchanged, **usual}.items():
-        left = (result.robust.to(x.device) & ((radius > 0) | (name == MISCLASSIFIED))).nonzero()[:, 0]
-        if not len(left):
-            break
-        result = replace(result, attacks=(*result.attacks, name))
-        for rows in left.split(size):
-            trial = Trial(model, x[rows], y[rows], radius[rows], norm, bounds, seed, signs.is_random)
+    nearest = x.new_full((len(x),), torch.inf)
+
+    def standing() -> Tensor:
+        return (result.robust.to(x.device) & (radius > 0)).nonzero()[:, 0]
+
+    def run(
+        attack: Callable[[Trial], adaptive.Steps], left: Tensor, brief: bool = False
+    ) -> Iterator[Evaluation]:
+        nonlocal result
+        for rows in left.split(size) if len(left) else ():
+            trial = Trial(model, x[rows], y[rows], radius[rows], norm, bounds, seed, signs.is_random, brief)
             for _ in attack(trial):
                 if not len(trial.standing):
                     break
                 yield result
-            result = _merged(result, rows, trial)
+            result, nearest[rows] = _merged(result, rows, trial), nearest[rows].minimum(trial.nearest)
+
+    yield from run(_unchanged, torch.arange(len(x), device=x.device))
+    for name, attack in usual.items():
+        if not len(left := standing()):
+            break
+        result = replace(result, attacks=(*result.attacks, name))
+        if thorough or len(left) <= FEW or name in SHORT:
+            yield from run(attack, left)
+            continue
+        yield from run(attack, left, brief=True)
+        left = standing()
+        for rows in left[nearest[left].argsort()].split(max(FEW, len(left) // GROUPS)):
+            yield from run(attack, rows)
+            if result.robust[rows.cpu()].float().mean() > 1 - WORTHWHILE:
+                break
     yield replace(result, findings=signs.findings(result.by_attack, len(x)))
 
 
-def suited(signs: Signs, surrogate: Model | None = None) -> Attacks:
+def suited(signs: Signs, surrogate: Model | None = None, thorough: bool = True) -> Attacks:
     """The attacks for this model. Plain gradients come first, so that what the others add can be seen."""
     attacks: dict[str, Callable[[Trial], adaptive.Steps]] = {}
     if signs.is_differentiable:
@@ -124,7 +153,7 @@ def suited(signs: Signs, surrogate: Model | None = None) -> Attacks:
         attacks["noise-averaged"] = adaptive.averaged
     if surrogate is not None:
         attacks["transfer"] = partial(adaptive.transfer, surrogate=surrogate)
-    return attacks | {"query-only": adaptive.queries}
+    return attacks | {"query-only": partial(adaptive.queries, at_once=1 if thorough else 4)}
 
 
 def _unchanged(trial: Trial) -> adaptive.Steps:

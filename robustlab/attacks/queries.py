@@ -18,28 +18,39 @@ def random_search(
     *,
     norm: str = "linf",
     queries: int = 3000,
+    at_once: int = 1,
     seed: int = 0,
     bounds: Bounds = (0, 1),
 ) -> Iterator[Iterate]:
     """Brighten or darken a random square, and keep the change unless the objective falls.
 
     Yields the start and then, for each query, what was proposed and the best point so far.
+    With `at_once` above 1, each step tries so many squares in one call of the objective, and keeps the best.
     """
     ball, origin = norms.named(norm), checks.batch(x, bounds)
     radius, generator = checks.amounts("eps", eps, origin, len(x)), torch.Generator().manual_seed(seed)
 
+    x, best, rows = origin, objective(origin).detach(), torch.arange(len(x), device=x.device)
+    yield Iterate(x, x)
+    origin, radius = (
+        torch.cat([origin] * at_once),
+        torch.cat([radius.expand(len(x), *radius.shape[1:])] * at_once),
+    )
+
     def project(point: Tensor) -> Tensor:
         return origin + ball.project((point if bounds is None else point.clamp(*bounds)) - origin, radius)
 
-    x, best = origin, objective(origin).detach()
-    yield Iterate(x, x)
-    for query in range(queries):
-        square = _square(x.shape[1:], 0.4 * (1 - query / queries) ** 4, generator).to(x)
-        push = (2 if norm == "linf" else 0.6) * radius * ball.direction(square[None])
-        proposed = project(x + push)
-        unmoved = _rows(((proposed - x) * push).flatten(1).sum(1) < 0.1 * push.square().flatten(1).sum(1), x)
-        proposed = project(x - push).where(unmoved, proposed)  # At the edge, only the other way is open.
-        value = objective(proposed).detach()
+    for query in range(0, queries, at_once):
+        squares = [_square(x.shape[1:], 0.4 * (1 - query / queries) ** 4, generator) for _ in range(at_once)]
+        heading = ball.direction(torch.stack(squares).to(x)).repeat_interleave(len(x), 0)
+        start, push = torch.cat([x] * at_once), (2 if norm == "linf" else 0.6) * radius * heading
+        proposed = project(start + push)
+        unmoved = ((proposed - start) * push).flatten(1).sum(1) < 0.1 * push.square().flatten(1).sum(1)
+        proposed = project(start - push).where(
+            _rows(unmoved, x), proposed
+        )  # At the edge, only the other way is open.
+        value, winner = objective(proposed).detach().view(at_once, -1).max(0)
+        proposed = proposed[winner * len(x) + rows]
         x, best = proposed.where(_rows(value >= best, x), x), value.maximum(best)
         yield Iterate(proposed, x)
 

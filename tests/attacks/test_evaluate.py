@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from torch import nn
 
 from robustlab import InputError, attacks, models
-from robustlab.attacks import curves
+from robustlab.attacks import curves, evaluation
 from robustlab.models import digits
 
 MODEL = models.shared("mnist")
@@ -123,7 +123,8 @@ def test_a_random_model_is_named_and_is_not_broken_by_luck():
     assert result.robust.tolist() == [True] * 4 + [False] * 4 and "random" in result.findings[0]
 
 
-def test_nothing_more_is_spent_on_a_broken_example():
+@pytest.mark.parametrize(("thorough", "batches"), [(True, {1}), (False, {1, 4})])
+def test_nothing_more_is_spent_on_a_broken_example(thorough, batches):
     seen = []
 
     def model(x):
@@ -131,17 +132,28 @@ def test_nothing_more_is_spent_on_a_broken_example():
         return x[:, 0] - 0.5
 
     x = torch.tensor([[0.2], [0.55], [0.56], [1.0]])
-    result = attacks.evaluate(model, x, 1, 0.1)
+    result = attacks.evaluate(model, x, 1, 0.1, thorough=thorough)
     assert result.broken_by == ("no attack", "PGD", "PGD", None)
-    assert set(seen[12:]) == {1} and len(seen) > 1000
+    assert set(seen[12:]) == batches and sum(seen) > 3000
+
+
+def test_a_full_attack_goes_on_to_far_examples_while_it_succeeds():
+    def without_gradients(x):
+        return MODEL(torch.from_numpy(x.numpy())).numpy()
+
+    x, y = digits.data("test", slice(130))
+    brief = attacks.last(attacks.random_search(lambda z: -attacks.margin(MODEL(z), y), x, 0.15, queries=200))
+    assert int((MODEL(brief).argmax(1) == y).sum()) > 2 * evaluation.FEW
+    assert attacks.evaluate(without_gradients, x, y, 0.15).accuracy <= 0.05
 
 
 @each_norm
-def test_random_search_stays_in_the_ball_and_never_loses_ground(norm):
+@pytest.mark.parametrize("at_once", [1, 4])
+def test_random_search_stays_in_the_ball_and_never_loses_ground(norm, at_once):
     def objective(x):
-        return -attacks.margin(MODEL(x), Y[:4])
+        return -attacks.margin(MODEL(x), Y[:4].repeat(len(x) // 4))
 
-    iterates = list(attacks.random_search(objective, X[:4], 0.3, norm=norm, queries=40))
+    iterates = list(attacks.random_search(objective, X[:4], 0.3, norm=norm, queries=40, at_once=at_once))
     assert all(attacks.NORMS[norm].size(step.proposed - X[:4]).max() <= 0.3 + 1e-6 for step in iterates)
     values = torch.stack([objective(step.x) for step in iterates])
     assert (values.diff(dim=0) >= 0).all() and (values[-1] > values[0]).all()
