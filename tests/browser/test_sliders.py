@@ -62,6 +62,30 @@ def test_a_curve_fills_in_while_a_slider_rests_and_a_phone_shows_the_picture(pag
     expect(page.get_by_text("More settings")).to_be_visible()
 
 
+def test_axes_stay_put_while_a_slider_is_held_and_hold_every_point(visit):
+    page = visit("stableopt?view=steps&beta=9")
+    state = """() => {
+        const { data, layout } = document.querySelector(".stage .js-plotly-plot");
+        const band = data[data.findIndex((trace) => trace.fill)].y;
+        return [layout.yaxis.range, Math.min(...band), Math.max(...band)];
+    }"""
+    (before, *_), value = page.evaluate(state), page.locator("[data-control=beta] output")
+    hold(page, "beta", 9 / 16)
+    hold(page, "beta", 7 / 16)
+    expect(value).to_have_text("7")
+    assert page.evaluate(state)[0] == before
+    hold(page, "beta", 1)
+    expect(value).to_have_text("16")
+    (low, high), least, most = page.evaluate(state)
+    assert low < least < before[0] and before[1] < most < high
+    page.mouse.up()
+    driving.ready(page)
+    released = page.evaluate(state)
+    page.reload()
+    driving.ready(page)
+    assert page.evaluate(state) == released
+
+
 def test_a_drag_that_ends_where_it_began_brings_the_whole_sweep_back(visit):
     page = visit("attacks?view=gradient&t=11&eps=0.4")
     hold(page, "eps", 1)

@@ -30,8 +30,11 @@ export class Grid {
     this.host = host;
   }
 
-  /** @param {Head} head */
-  arrange({ panels, grid, columns, rows }) {
+  /**
+   * @param {Head} head
+   * @param {boolean} isHeld A control is being dragged.
+   */
+  arrange({ panels, grid, columns, rows }, isHeld) {
     this.node.style.gridTemplateAreas = grid.map((row) => `"${row}"`).join(" ");
     this.node.style.gridTemplateColumns = tracks(columns, grid[0].trim().split(/\s+/).length);
     this.node.style.gridTemplateRows = tracks(rows, grid.length);
@@ -41,7 +44,7 @@ export class Grid {
     if (plan === this.plan) {
       for (const cell of this.cells) {
         cell.spec = panels[cell.name];
-        cell.panel.adopt?.(cell.spec);
+        cell.panel.adopt?.(cell.spec, isHeld);
       }
       return;
     }

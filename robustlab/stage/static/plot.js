@@ -1,5 +1,6 @@
 // A Plotly figure whose scatter traces change from frame to frame, over an optional image.
 
+import { steadied } from "./axes.js";
 import { element } from "./dom.js";
 import { drawLegend } from "./legend.js";
 import { paint } from "./pictures.js";
@@ -39,14 +40,18 @@ export class PlotPanel {
   /**
    * Other settings often change only the traces' points, which can be moved without a redraw.
    * @param {PanelSpec} spec
+   * @param {boolean} isHeld A control is being dragged, so the axes stay put where they can.
    */
-  adopt(spec) {
+  adopt(spec, isHeld) {
     /** @param {PanelSpec} each */
-    const styles = (each) => Object.entries(each.traces).map(([name, { x, y, customdata, ...style }]) => [name, style]);
+    const styles = (each) => Object.values(each.traces).map(({ x, y, text, customdata, ...style }) => style);
     const isRestyled = !same(styles(spec), styles(this.spec));
-    if (isRestyled) this.entries = drawLegend(this.legend, spec.traces);
-    if (isRestyled || !same(spec.layout, this.spec.layout)) this.drawn = null;
-    this.spec = spec;
+    // An image behind the traces fills exactly the axes that it was made for.
+    const layout = isHeld && !this.update?.image ? steadied(spec.layout, this.spec.layout) : spec.layout;
+    if (isRestyled || !same(Object.keys(spec.traces), Object.keys(this.spec.traces)))
+      this.entries = drawLegend(this.legend, spec.traces);
+    if (isRestyled || !same(layout, this.spec.layout)) this.drawn = null;
+    this.spec = { ...spec, layout };
   }
 
   measure() {
@@ -55,8 +60,8 @@ export class PlotPanel {
 
   /** Each trace's points in the present frame. Plotly drops a trace without any, so it gets a blank one. */
   parts() {
-    return Object.entries(this.spec.traces).map(([name, { x, y, customdata }]) => {
-      const part = { x, y, customdata, ...this.update?.[name] };
+    return Object.entries(this.spec.traces).map(([name, { x, y, text, customdata }]) => {
+      const part = { x, y, ...(text && { text }), customdata, ...this.update?.[name] };
       const hasPoints = part.x?.length && part.y?.some((/** @type {unknown} */ value) => value !== null);
       this.entries.get(name)?.classList.toggle("absent", !hasPoints && !this.hidden);
       return hasPoints ? part : { ...part, x: [null], y: [null] };

@@ -161,7 +161,7 @@ export class Stage {
       this.following = head.follow && start == null;
       this.root.classList.remove("problem");
       this.transport.setAxis(head.axis);
-      this.grid.arrange(head);
+      this.grid.arrange(head, this.state === "glimpse");
       setText(this.footer.note, head.note);
     }
     const stops = head.axis.values.map((_, i) => i in reel.frames);

@@ -90,7 +90,7 @@ type DeckHost = {
 type Panel = {
   draw(update: Update, hidden: boolean): void;
   /** Take over another spec of the same kind. */
-  adopt?(spec: PanelSpec): void;
+  adopt?(spec: PanelSpec, isHeld: boolean): void;
   close?(): void;
 };
 
