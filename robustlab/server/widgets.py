@@ -158,7 +158,7 @@ class Widgets(Controls):
             for action, kept in ("Undo", value[:-1]), ("Clear", ()):
                 change = key, clicks.encode(kept)
                 st.button(action, f"{action}-{key}", on_click=self.set, args=change, disabled=not value)
-        name, example = f"point-{key}", "4.5" if only_x else "4.5; 2"
+        name, example = f"point-{key}", "0.5" if only_x else "0.5; 0.2"
 
         def typed() -> None:
             if place := numerals.parse_several(st.session_state[name], 1 if only_x else 2):

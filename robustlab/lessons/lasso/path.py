@@ -79,7 +79,8 @@ def scene(settings: Settings) -> Scene:
             "squares_nominal": plots.line(palette.BASELINE, "", lams[[0, -1]], [nominal] * 2, dash="dot"),
             "robust_worst": plots.line(palette.ROBUST, "Robust fit", lams, path.objective),
             "robust_nominal": plots.line(palette.ROBUST, "", lams, path.error, dash="dot"),
-            "key": plots.line(palette.INK, "No attack", dash="dot"),
+            # A line of one point draws nothing, but has an entry in the legend.
+            "key": plots.line(palette.INK, "No attack", [0], [nominal], dash="dot"),
             "squares": plots.points(palette.BASELINE, size=11, symbol="square"),
             "above": plots.points(palette.BASELINE, size=14, symbol="triangle-up"),
             "robust": plots.points(palette.ROBUST, size=12),

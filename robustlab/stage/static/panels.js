@@ -39,6 +39,7 @@ export class PicturePanel {
   /** @param {Update} update */
   draw({ image, caption }) {
     paint(this.canvas, image);
+    this.canvas.classList.toggle("empty", !image);
     this.canvas.classList.toggle("coarse", this.canvas.width < 200);
     setRich(this.caption, caption);
   }
