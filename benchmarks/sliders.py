@@ -18,7 +18,7 @@ from robustlab.stage.sweep import Sweep
 from tools import driving
 
 HEADER = "View", "Slider", "Frame, ms", "First pass", "Seen before", "Met"
-# Move the thumb one stop each time that its picture has been painted, for at most 0.7 s. Then go back again.
+# Move the thumb one stop each time that its picture has been painted, for 0.7 s or three stops. Then go back again.
 HOLD = """async (key) => {
     const control = document.querySelector(`[data-control="${key}"]`);
     const [range, stage] = [control.querySelector("input"), document.querySelector(".stage")];
@@ -30,7 +30,7 @@ HOLD = """async (key) => {
             range.dispatchEvent(new Event("input"));
             do await painted(); while (stage.ariaBusy);
             shown.push(stop);
-            if (performance.now() - start > 700) break;
+            if (shown.length > 2 && performance.now() - start > 700) break;
         }
         return [shown, (1000 * shown.length) / (performance.now() - start)];
     };

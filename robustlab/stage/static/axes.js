@@ -1,9 +1,9 @@
 // Keeping a plot's axes still while a control is dragged, although each value comes with ranges of its own.
 
-/** An axis stays while the new range lies within it and fills at least this share of it. */
-const LEAST_SHARE = 0.55;
+/** An axis only grows, while the new range fills at least this share of it. */
+const LEAST_SHARE = 0.2;
 /** An axis that must grow takes this share more, for the values to come. */
-const SPARE = 0.15;
+const SPARE = 0.25;
 
 /**
  * @param {Record<string, any>} axis
@@ -13,11 +13,9 @@ function steadyAxis(axis, before) {
   const [[low, high], [oldLow, oldHigh]] = [axis.range, before.range];
   const length = high - low;
   if (length <= 0 || axis.ticktext || axis.type !== before.type || axis.title?.text !== before.title?.text) return axis;
-  if (low < oldLow || high > oldHigh) {
-    const [below, above] = [low < oldLow, high > oldHigh].map((grows) => (grows ? SPARE * length : 0));
-    return { ...axis, range: [low - below, high + above] };
-  }
-  return length >= LEAST_SHARE * (oldHigh - oldLow) ? before : axis;
+  const range = [low < oldLow ? low - SPARE * length : oldLow, high > oldHigh ? high + SPARE * length : oldHigh];
+  if (length < LEAST_SHARE * (range[1] - range[0])) return axis;
+  return low < oldLow || high > oldHigh ? { ...axis, range } : before;
 }
 
 /**
