@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from robustlab.server.connection import WithoutErrorDialogs
+from robustlab.server.files import PlotlyAhead
 from robustlab.server.routes import ROUTES
 from robustlab.server.site import navigate
 
@@ -12,4 +13,4 @@ def main() -> None:
     navigate()
 
 
-app = st.App(main, routes=ROUTES, middleware=[Middleware(WithoutErrorDialogs)])
+app = st.App(main, routes=ROUTES, middleware=[Middleware(WithoutErrorDialogs), Middleware(PlotlyAhead)])

@@ -5,8 +5,10 @@ import hashlib
 from collections.abc import Callable
 from functools import cache, partial
 
+from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from robustlab.stage import bundle
 
@@ -16,6 +18,7 @@ OURS: dict[str, Callable[[], str]] = {
     "stage.css": partial(bundle.style, inline=False),
 }
 TYPES = {"js": "text/javascript", "css": "text/css"}
+HINT = b"link", b"<api/files/plotly.js>; rel=prefetch; as=script"
 
 
 @cache
@@ -49,3 +52,19 @@ def streamlits(request: Request) -> Response:
     return _send(
         request, _streamlits().get(request.path_params["name"]), "public, immutable, max-age=31536000"
     )
+
+
+class PlotlyAhead:
+    """Plotly is half of a first visit's bytes. With a hint on each page, it loads while Streamlit is starting."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def hinted(message: Message) -> None:
+            headers = message.get("headers", [])
+            if Headers(raw=headers).get("content-type", "").startswith("text/html"):
+                message["headers"] = [*headers, HINT]
+            await send(message)
+
+        await self.app(scope, receive, hinted)

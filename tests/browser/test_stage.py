@@ -158,3 +158,9 @@ def test_the_stage_asks_again_for_files_that_the_network_dropped(page, server):
 
 def test_plotly_starts_with_scatter_traces_alone(visit):
     assert visit("boosting").evaluate("Object.keys(Plotly.PlotSchema.get().traces)") == ["scatter"]
+
+
+def test_plotly_is_fetched_before_any_stage_asks_for_it(page, server):
+    with page.expect_response("**/api/files/plotly.js") as response:
+        page.goto(server.url)
+    assert response.value.ok and not page.evaluate("'Plotly' in window")
