@@ -9,6 +9,9 @@ from torch.nn.functional import conv2d, pad, pixel_unshuffle
 
 from robustlab.models import datasets
 
+MEMBERS = 2
+"""So many networks are averaged in `mnist-certified`."""
+
 
 class FirstConv(nn.Conv2d):
     """A 4 × 4 convolution with stride 2. Its gradient in a one-channel image is most of an attack's time.
@@ -64,22 +67,30 @@ def data(split: Literal["train", "test"], rows: slice | np.ndarray = slice(None)
     return as_input(images[rows]), torch.tensor(labels[rows]).long()
 
 
-def certifiable() -> nn.Sequential:
-    """The layers of `mnist-certified`, without weights. Proofs need more of them than predictions do."""
+def certifiable(members: int = MEMBERS) -> nn.Sequential:
+    """The layers of `mnist-certified`, without weights. Proofs need more of them than predictions do.
+
+    Several networks stand side by side, each a group of channels. They share the first two layers and the last.
+    """
+    n = members
     with torch.device("meta"):
+        # A convolution as large as its image is a dense layer for each group. Linear is the quicker to train.
+        dense = (
+            (nn.Conv2d(64 * n, 256 * n, 7, groups=n), nn.ReLU(), nn.Flatten())
+            if n > 1
+            else (nn.Flatten(), nn.Linear(64 * 7 * 7, 256), nn.ReLU())
+        )
         return nn.Sequential(
             nn.Conv2d(1, 3, 1),
             nn.ReLU(),
             nn.Conv2d(3, 3, 1),
             nn.ReLU(),
-            nn.Conv2d(3, 32, 4, stride=2, padding=1),
+            nn.Conv2d(3, 32 * n, 4, stride=2, padding=1),
             nn.ReLU(),
-            nn.Conv2d(32, 64, 4, stride=2, padding=1),
+            nn.Conv2d(32 * n, 64 * n, 4, stride=2, padding=1, groups=n),
             nn.ReLU(),
-            nn.Conv2d(64, 64, 3, padding=1),
+            nn.Conv2d(64 * n, 64 * n, 3, padding=1, groups=n),
             nn.ReLU(),
-            nn.Flatten(),
-            nn.Linear(64 * 7 * 7, 256),
-            nn.ReLU(),
-            nn.Linear(256, 10),
+            *dense,
+            nn.Linear(256 * n, 10),
         )

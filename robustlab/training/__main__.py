@@ -2,9 +2,10 @@
 
 import argparse
 import json
+from collections import deque
 from collections.abc import Callable, Iterator
 from copy import deepcopy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from safetensors.torch import save_file
@@ -27,7 +28,9 @@ EPS = 0.3
 PGD = Attack("pgd", steps=100, step_size=0.01, random_start=True)
 
 
-def late(training: Iterator[float], batches: int, copy: Callable[[], nn.Module]) -> Iterator[nn.Module]:
+def late(
+    training: Iterator[float], batches: int, copy: Callable[[], nn.Sequential]
+) -> Iterator[nn.Sequential]:
     """Five checkpoints from the last fifth of training."""
     for done, _ in enumerate(tqdm(training, total=batches, mininterval=5), 1):
         if done >= 0.8 * batches and done % (batches // 20) == 0:
@@ -38,25 +41,41 @@ def share_proven(model: nn.Module, x: Tensor, y: Tensor) -> float:
     return int(certify.proven(model, x, y, EPS).sum()) / len(x)
 
 
-def checkpoints(recipe: Recipe | certified.CertifiedRecipe) -> Iterator[nn.Module]:
-    if isinstance(recipe, Recipe):
-        model = digits.network(recipe.seed)
-        return late(updates(model, recipe), recipe.batches, lambda: deepcopy(model).eval())
-    model = certified.network(recipe.seed)
-    return late(certified.updates(model, recipe), recipe.batches, lambda: certified.finished(model))
+def attacked_network(recipe: Recipe) -> tuple[nn.Module, dict[str, Any]]:
+    """The checkpoint that is best on the held-out digits, and its accuracy under PGD."""
+    model, held_out = digits.network(recipe.seed), digits.data("train", HELD_OUT)
+    candidates = list(late(updates(model, recipe), recipe.batches, lambda: deepcopy(model).eval()))
+    best = max(candidates[::-1], key=lambda m: accuracy(m, *held_out, PGD if recipe.eps else None, EPS))
+    return best, {
+        "attack": asdict(PGD) | {"eps": EPS},
+        "attacked": accuracy(best, *digits.data("test"), PGD, EPS),
+    }
 
 
-def store(name: str, candidates: list[nn.Module]) -> dict[str, Any]:
-    """Keep the checkpoint that is best on the held-out digits, with its recipe and its results on the test set."""
-    recipe, held_out, test = RECIPES[name], digits.data("train", HELD_OUT), digits.data("test")
-    if isinstance(recipe, Recipe):
-        model = max(candidates[::-1], key=lambda m: accuracy(m, *held_out, PGD if recipe.eps else None, EPS))
-        results = {"attack": asdict(PGD) | {"eps": EPS}, "attacked": accuracy(model, *test, PGD, EPS)}
-    else:
-        model = max(candidates[::-1], key=lambda m: share_proven(m, *held_out))
-        results = {"eps": EPS, "proven": share_proven(model, *test)}
-    record = {"recipe": asdict(recipe), "clean": accuracy(model, *test), **results}
-    save_file(model.state_dict(), models.path(name), {"record": json.dumps(record)})
+def member(recipe: certified.CertifiedRecipe) -> nn.Sequential:
+    """The checkpoint that proves most of the held-out digits."""
+    model, held_out = certified.network(recipe.seed), digits.data("train", HELD_OUT)
+    candidates = list(
+        late(certified.updates(model, recipe), recipe.batches, lambda: certified.finished(model))
+    )
+    return max(candidates[::-1], key=lambda m: share_proven(m, *held_out))
+
+
+def proven_network(recipe: certified.CertifiedRecipe) -> tuple[nn.Module, dict[str, Any]]:
+    """The weights are rounded to half precision before the proof, since the file holds them so."""
+    members = [member(replace(recipe, seed=recipe.seed + i)) for i in range(digits.MEMBERS)]
+    deque(tqdm(certified.updates_together(members, recipe), total=recipe.batches_together, mininterval=5), 0)
+    model = certified.averaged(members).half().float()
+    return model, {"members": len(members), "eps": EPS, "proven": share_proven(model, *digits.data("test"))}
+
+
+def rebuild(name: str) -> dict[str, Any]:
+    """Train a network, and store it with its recipe and its results on the test set."""
+    recipe = RECIPES[name]
+    model, results = attacked_network(recipe) if isinstance(recipe, Recipe) else proven_network(recipe)
+    record = {"recipe": asdict(recipe), "clean": accuracy(model, *digits.data("test")), **results}
+    stored = model if isinstance(recipe, Recipe) else model.half()
+    save_file(stored.state_dict(), models.path(name), {"record": json.dumps(record)})
     return record
 
 
@@ -64,7 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=RECIPES)
     name = parser.parse_args().name
-    print(json.dumps(store(name, list(checkpoints(RECIPES[name]))), indent=2))
+    print(json.dumps(rebuild(name), indent=2))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Certified training: minimise an upper bound on the worst loss, where adversarial training uses an attack."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.fusion import fuse_conv_bn_eval, fuse_linear_bn_eval
+from torch.optim.lr_scheduler import LambdaLR
 
 from robustlab.certify.intervals import Box, around, through, worst_differences
 from robustlab.models import digits
@@ -30,8 +31,12 @@ class CertifiedRecipe:
     ramp: float = 0.15
     """The share of the training over which ε rises from 0."""
     shift: int = 1
-    """In the first half, each batch is moved by up to this many pixels."""
+    """In the first half, each batch is moved by up to this many pixels. Together, a quarter of each is."""
+    batches_together: int = 5000
+    rate_together: float = 3e-3
+    """As a share of each layer's typical weight. It falls to 0."""
     seed: int = 0
+    """That of the first member. Each further member has the next one."""
 
 
 def thresholds() -> nn.Sequential:
@@ -53,9 +58,9 @@ def thresholds() -> nn.Sequential:
 
 
 def network(seed: int) -> nn.Sequential:
-    """The layers that are trained, with a batch norm before each ReLU, and weights that keep a box's size."""
+    """One member's trained layers, with a batch norm before each ReLU, and weights that keep a box's size."""
     model, generator = nn.Sequential(), torch.Generator().manual_seed(seed)
-    for layer in digits.initialised(digits.certifiable()[FIXED:], seed):
+    for layer in digits.initialised(digits.certifiable(1)[FIXED:], seed):
         if isinstance(layer, nn.ReLU):
             norm = nn.BatchNorm2d if isinstance(model[-1], nn.Conv2d) else nn.BatchNorm1d
             model.append(norm(len(model[-1].get_parameter("weight")), momentum=0.02))
@@ -65,27 +70,36 @@ def network(seed: int) -> nn.Sequential:
     return model.to(memory_format=torch.channels_last)
 
 
-def bound_on_loss(model: nn.Sequential, box: Box, y: Tensor) -> Tensor:
-    """No input in the box has a larger cross-entropy than this."""
-    return cross_entropy(worst_differences(list(model), box, y), y)
+def bound_on_loss(members: Sequence[nn.Sequential], box: Box, y: Tensor) -> Tensor:
+    """No input in the box has a larger cross-entropy than this, for the mean of the members' logits."""
+    return cross_entropy(torch.stack([worst_differences(list(each), box, y) for each in members]).mean(0), y)
+
+
+def _batch(recipe: CertifiedRecipe, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+    return digits.data("train", torch.randint(TRAINING, (recipe.batch_size,), generator=generator).numpy())
+
+
+def _after(layers: nn.Sequential, box: Box) -> Box:
+    for layer in layers:
+        box = through(layer, box)
+    return box
 
 
 def updates(model: nn.Sequential, recipe: CertifiedRecipe) -> Iterator[float]:
     """Train the model in place, yielding the loss after each batch.
 
-    Compiling and bfloat16 together halve the time. They serve training only: no proof uses them.
+    Compiling and, where the processor has it, bfloat16 together halve the time. No proof uses them.
     """
+    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
     generator, bound = torch.Generator().manual_seed(recipe.seed), torch.compile(bound_on_loss)
     optimiser, fixed = torch.optim.Adam(model.parameters(), fused=True), thresholds()
     for batch in range(recipe.batches):
-        rows = torch.randint(TRAINING, (recipe.batch_size,), generator=generator)
-        x, y = digits.data("train", rows.numpy())
+        x, y = _batch(recipe, generator)
         eps = recipe.eps * min(1, batch / (recipe.ramp * recipe.batches))
         box = around(shifted(x, recipe.shift if batch < recipe.batches / 2 else 0, generator), eps)
-        for layer in fixed:
-            box = through(layer, box)
-        with torch.autocast("cpu", torch.bfloat16):
-            loss = bound(model, box, y)
+        box = _after(fixed, box)
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
+            loss = bound([model], box, y)
         optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(1, 2 - 2 * batch / recipe.batches)
         optimiser.zero_grad()
         loss.backward()
@@ -95,7 +109,7 @@ def updates(model: nn.Sequential, recipe: CertifiedRecipe) -> Iterator[float]:
 
 
 def finished(model: nn.Sequential) -> nn.Sequential:
-    """The whole network, frozen. Each batch norm, by now an affine map, has joined the layer before it."""
+    """The whole member, frozen. Each batch norm, by now an affine map, has joined the layer before it."""
     layers = thresholds()
     for layer in deepcopy(model).eval():
         if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
@@ -104,3 +118,44 @@ def finished(model: nn.Sequential) -> nn.Sequential:
         else:
             layers.append(layer)
     return layers.to(memory_format=torch.contiguous_format).requires_grad_(False)
+
+
+def updates_together(members: Sequence[nn.Sequential], recipe: CertifiedRecipe) -> Iterator[float]:
+    """Train finished members in place, on the mean of their bounds, so that each makes up for the others."""
+    generator, bound = torch.Generator().manual_seed(recipe.seed), torch.compile(bound_on_loss)
+    parts = [member[FIXED:].to(memory_format=torch.channels_last).requires_grad_() for member in members]
+    groups = [
+        {"params": [weights], "lr": recipe.rate_together * float(weights.detach().square().mean().sqrt())}
+        for part in parts
+        for weights in part.parameters()
+    ]
+    optimiser, fixed = torch.optim.Adam(groups, fused=True), thresholds()
+    schedule = LambdaLR(optimiser, lambda batch: min((batch + 1) / 50, 1 - batch / recipe.batches_together))
+    for _ in range(recipe.batches_together):
+        x, y = _batch(recipe, generator)
+        moved, kept = x.tensor_split([len(x) // 4])
+        x = torch.cat([shifted(moved, recipe.shift, generator), kept])
+        loss = bound(parts, _after(fixed, around(x, recipe.eps)), y)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+        yield loss.item()
+
+
+@torch.no_grad()
+def averaged(members: Sequence[nn.Sequential]) -> nn.Sequential:
+    """One network that gives the mean of the members' logits, and whose bounds are the mean of their bounds.
+
+    Members fail on different digits, so the mean proves more than any of them.
+    """
+    whole = digits.certifiable(len(members)).to_empty(device="cpu").requires_grad_(False)
+    whole[:FIXED].load_state_dict(thresholds().state_dict())
+    for joined, *parts in zip(*(each[FIXED:-1].parameters() for each in (whole, *members)), strict=True):
+        joined.copy_(torch.cat(parts).reshape(joined.shape))
+    heads = [member[-1].state_dict() for member in members]
+    weight = torch.cat([head["weight"] for head in heads], 1) / len(members)
+    whole[-1].load_state_dict(
+        {"weight": weight, "bias": torch.stack([head["bias"] for head in heads]).mean(0)}
+    )
+    return whole

@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch import nn
 
-from robustlab import InputError, attacks, certify
+from robustlab import InputError, attacks, certify, models
 from robustlab.certify import intervals, reachable
 from robustlab.models import digits
+from robustlab.training import __main__ as command
 from robustlab.training import certified
 
 quick = settings(derandomize=True, deadline=None, max_examples=25)
@@ -102,7 +103,33 @@ def test_the_training_loss_bounds_the_attacked_loss_and_folding_changes_no_logit
     folded = certified.finished(model)
     assert torch.allclose(folded(x), model.eval()(hidden), atol=1e-5)
     attacked = attacks.loss(folded(attacks.pgd(folded, x, y, 0.1, steps=3).adversarial), y).mean()
-    assert attacked <= certified.bound_on_loss(folded, intervals.around(x, 0.1), y)
+    assert attacked <= certified.bound_on_loss([folded], intervals.around(x, 0.1), y)
+
+
+def test_members_side_by_side_give_the_mean_of_their_logits_and_of_their_bounds():
+    members, (x, y) = [], digits.data("test", slice(4))
+    for seed in range(3):
+        model = certified.network(seed)
+        model(certified.thresholds()(x))
+        members.append(certified.finished(model))
+    whole = certified.averaged(members)
+    for result in lambda m: m(x), lambda m: intervals.worst_differences(list(m), intervals.around(x, 0.3), y):
+        each = torch.stack([result(member) for member in members])
+        assert torch.allclose(result(whole), each.mean(0), atol=1e-5)
+        assert not torch.allclose(each[0], each[1], atol=1e-3)
+
+
+def test_the_certified_command_stores_a_network_that_loads_and_proves_what_it_records(monkeypatch, tmp_path):
+    recipe = certified.CertifiedRecipe(eps=0.01, batches=20, batch_size=16, batches_together=3)
+    data = digits.data
+    monkeypatch.setitem(command.RECIPES, "mnist-certified", recipe)
+    monkeypatch.setattr(command, "EPS", 0.001)
+    monkeypatch.setattr(models, "path", lambda name: tmp_path / name)
+    monkeypatch.setattr(digits, "data", lambda *which: tuple(part[:40] for part in data(*which)))
+    with torch.compiler.set_stance("force_eager"):
+        record = command.rebuild("mnist-certified")
+    proven = certify.proven(models.load("mnist-certified"), *digits.data("test"), 0.001)
+    assert 0 < int(proven.sum()) / 40 == record["proven"] and record == models.record("mnist-certified")
 
 
 @quick

@@ -28,7 +28,7 @@ def frames(address):
 
 def test_the_certified_network_is_proven_as_its_record_says_and_no_attack_contradicts_it():
     record, model = models.record("mnist-certified"), models.load("mnist-certified")
-    assert record["proven"] >= 0.92 and models.path("mnist-certified").stat().st_size < 5e6
+    assert record["proven"] >= 0.925 and models.path("mnist-certified").stat().st_size < 5e6
     x, y = digits.data("test", slice(None, None, 20))
     proven = certify.proven(model, x, y, 0.3)
     assert proven.float().mean() == pytest.approx(record["proven"], abs=0.03)
