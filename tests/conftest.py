@@ -6,6 +6,9 @@ import pytest
 from robustlab import InputError
 from robustlab.models import weights
 
+# Some mirrors ask for a timeout of decades, which overflows when the hub's client opens a connection.
+os.environ["HF_HUB_ETAG_TIMEOUT"] = str(min(int(os.environ.get("HF_HUB_ETAG_TIMEOUT", 10)), 86_400))
+
 
 @pytest.fixture(scope="session")
 def resnet_weights():
