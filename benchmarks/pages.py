@@ -66,7 +66,7 @@ def load(page: Page, url: str, selector: str = f"{driving.STAGE}[data-frame]") -
 def changes(page: Page, path: str, query: str) -> list[str]:
     """Three other settings: by a thumbnail or a + button where there is one, and otherwise by links."""
     if "image=photo" in query:
-        return [f".st-key-gallery-photo [role=radio]:nth-of-type({place})" for place in (1, 2, 3)]
+        return [f"[class*=st-key-gallery-photo] [role=radio]:nth-of-type({place})" for place in (1, 2, 3)]
     if page.locator(plus := "[data-testid=stSidebar] [data-testid=stNumberInputStepUp]").count():
         return [plus] * 3
     controls = Controls(link := dict(parse_qsl(query[1:])))
