@@ -111,10 +111,11 @@ def descending(
     """
     stops, index = torch.tensor([*radii, torch.inf]), torch.full((len(x),), len(radii))
     lowest = stops[0].expand(len(x)) if safe is None else safe
+    options |= {"thorough": True}
     for name, attack in (attacks or suited(Signs.of(model, x[:100], y[:100]))).items():
         rows = torch.arange(len(x))
         while len(rows := rows[stops[index[rows]] > lowest[rows] + 1e-6]):
-            eps, options = stops[index[rows] - 1], options | {"thorough": True}
+            eps = stops[index[rows] - 1]
             for result in evaluating(model, x[rows], y[rows], eps, attacks={name: attack}, **options):  # noqa: B007
                 yield stops[index]
             rows = rows[~result.robust]

@@ -46,9 +46,8 @@ def random_search(
         start, push = torch.cat([x] * at_once), (2 if norm == "linf" else 0.6) * radius * heading
         proposed = project(start + push)
         unmoved = ((proposed - start) * push).flatten(1).sum(1) < 0.1 * push.square().flatten(1).sum(1)
-        proposed = project(start - push).where(
-            _rows(unmoved, x), proposed
-        )  # At the edge, only the other way is open.
+        # At the edge, only the other way is open.
+        proposed = project(start - push).where(_rows(unmoved, x), proposed)
         value, winner = objective(proposed).detach().view(at_once, -1).max(0)
         proposed = proposed[winner * len(x) + rows]
         x, best = proposed.where(_rows(value >= best, x), x), value.maximum(best)

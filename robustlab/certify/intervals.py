@@ -1,6 +1,6 @@
 """Interval bound propagation: carry a box that holds every possible input through the layers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -45,14 +45,19 @@ def through(layer: nn.Module, box: Box) -> Box:
     return between(layer(centre - radius), layer(centre + radius))  # A rising layer, such as a ReLU.
 
 
+def through_all(network: Iterable[nn.Module], box: Box) -> Box:
+    for layer in network:
+        box = through(layer, box)
+    return box
+
+
 def worst_differences(network: Sequence[Any], box: Box, y: Tensor) -> Tensor:
     """An upper bound on logit_k − logit_y over the box, for each class k. It is 0 for k = y.
 
     The last layer, a linear one, is subtracted before it is bounded, which is tighter than bounding each logit.
     """
     *body, head = network
-    for layer in body:
-        box = through(layer, box)
+    box = through_all(body, box)
     logits, weights = head(box.centre), head.weight - head.weight[y, None]
     return logits - logits.gather(1, y[:, None]) + (weights.abs() * box.radius[:, None]).sum(2)
 

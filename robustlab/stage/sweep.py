@@ -152,9 +152,8 @@ class Sweep(Recording):
         checkpoint = CHECKPOINT.get()
 
         def pause() -> None:
-            with suppress(
-                Abandoned
-            ):  # A stream that is left alone can be taken up again; an interrupted one cannot.
+            # A stream that is left alone can be taken up again; an interrupted one cannot.
+            with suppress(Abandoned):
                 checkpoint()
 
         before, deadline = CHECKPOINT.set(pause), time.monotonic() + 0.25

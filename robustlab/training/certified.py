@@ -12,7 +12,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.fusion import fuse_conv_bn_eval, fuse_linear_bn_eval
 from torch.optim.lr_scheduler import LambdaLR
 
-from robustlab.certify.intervals import Box, around, through, worst_differences
+from robustlab.certify.intervals import Box, around, through_all, worst_differences
 from robustlab.models import digits
 from robustlab.training.digits import TRAINING, shifted
 
@@ -79,12 +79,6 @@ def _batch(recipe: CertifiedRecipe, generator: torch.Generator) -> tuple[Tensor,
     return digits.data("train", torch.randint(TRAINING, (recipe.batch_size,), generator=generator).numpy())
 
 
-def _after(layers: nn.Sequential, box: Box) -> Box:
-    for layer in layers:
-        box = through(layer, box)
-    return box
-
-
 def updates(model: nn.Sequential, recipe: CertifiedRecipe) -> Iterator[float]:
     """Train the model in place, yielding the loss after each batch.
 
@@ -97,7 +91,7 @@ def updates(model: nn.Sequential, recipe: CertifiedRecipe) -> Iterator[float]:
         x, y = _batch(recipe, generator)
         eps = recipe.eps * min(1, batch / (recipe.ramp * recipe.batches))
         box = around(shifted(x, recipe.shift if batch < recipe.batches / 2 else 0, generator), eps)
-        box = _after(fixed, box)
+        box = through_all(fixed, box)
         with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
             loss = bound([model], box, y)
         optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(1, 2 - 2 * batch / recipe.batches)
@@ -135,7 +129,7 @@ def updates_together(members: Sequence[nn.Sequential], recipe: CertifiedRecipe) 
         x, y = _batch(recipe, generator)
         moved, kept = x.tensor_split([len(x) // 4])
         x = torch.cat([shifted(moved, recipe.shift, generator), kept])
-        loss = bound(parts, _after(fixed, around(x, recipe.eps)), y)
+        loss = bound(parts, through_all(fixed, around(x, recipe.eps)), y)
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -147,7 +141,7 @@ def updates_together(members: Sequence[nn.Sequential], recipe: CertifiedRecipe) 
 def averaged(members: Sequence[nn.Sequential]) -> nn.Sequential:
     """One network that gives the mean of the members' logits, and whose bounds are the mean of their bounds.
 
-    Members fail on different digits, so the mean proves more than any of them.
+    Members fail on different digits, so the mean proves more than they do on average.
     """
     whole = digits.certifiable(len(members)).to_empty(device="cpu").requires_grad_(False)
     whole[:FIXED].load_state_dict(thresholds().state_dict())
