@@ -60,3 +60,11 @@ def test_missing_or_damaged_weights_are_explained(tmp_path, monkeypatch):
     (tmp_path / weights.FILE).write_bytes(b"not weights")
     with pytest.raises(InputError, match="damaged"):
         models.load("resnet18", folder=tmp_path)
+
+
+@pytest.mark.parametrize("shape", [(1, 3, 224, 224), (1, 3, 75, 130), (2, 3, 64, 64)])
+def test_the_quick_resnet_gives_the_same_attack_as_the_one_that_scripts_load(shape, resnet_weights):
+    x = torch.rand(shape, generator=torch.Generator().manual_seed(0))
+    quick, plain = models.quick("resnet18"), models.shared("resnet18")
+    assert torch.equal(quick(x), plain(x))
+    assert torch.equal(*(attacks.pgd(net, x, 3, 1, norm="l2", steps=2).adversarial for net in (quick, plain)))

@@ -38,7 +38,7 @@ def digit_network(seed: int = 0) -> nn.Sequential:
 def load(kind: str) -> nn.Module:
     """The network for "digits" or "photos": NCHW pixels in [0, 1] to scores of about unit size. It is shared."""
     if kind == "photos":
-        return nn.Sequential(*list(models.shared("resnet18"))[:-1], Projections(512)).eval()
+        return nn.Sequential(*list(models.quick("resnet18"))[:-1], Projections(512)).eval()
     if kind != "digits":
         raise InputError(f'kind must be "digits" or "photos", not {kind!r}.')
     network = digit_network()

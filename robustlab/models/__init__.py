@@ -52,6 +52,14 @@ def shared(name: str) -> "nn.Sequential":
     return load(name)
 
 
+@cache
+def quick(name: str) -> "nn.Sequential":
+    """As `shared`, and quicker on one photograph. It has first derivatives only, so users' code does not get it."""
+    from robustlab.models import packing
+
+    return packing.pack(load(name)) if name == "resnet18" else shared(name)
+
+
 def class_names(name: str) -> tuple[str, ...]:
     if name == "resnet18":
         from robustlab.models import resnet

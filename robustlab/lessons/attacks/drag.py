@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from robustlab import attacks
+from robustlab import attacks, models
 from robustlab.errors import InputError
 from robustlab.functions import result_of
 from robustlab.lessons.attacks.settings import METHODS, Settings
@@ -39,9 +40,9 @@ def scene(settings: Settings) -> Scene:
     def frames(indices: Sequence[int]) -> list[Frame]:
         radii = [stops.radii[index] for index in indices]
         if own := settings.own:
-            adversarial = torch.cat(
-                [_by_user(own, subject, stops, eps, target) for eps in abandonable(radii)]
-            )
+            source = settings.source
+            plain = subject if source.own else replace(subject, model=models.shared(source.model))
+            adversarial = torch.cat([_by_user(own, plain, stops, eps, target) for eps in abandonable(radii)])
         else:
             iterates = settings.at(radii).iterates(subject.model, subject.x, subject.y, radii)
             adversarial = attacks.last(abandonable(iterates))

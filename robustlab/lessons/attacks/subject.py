@@ -60,7 +60,7 @@ class Subject:
             about, network = f"{source.own.name}, on image {k}.", model.note
         else:
             pixels, truth, about = image_of(source)
-            x, model, network = as_input(pixels[None]), models.shared(source.model), describe(source.model)
+            x, model, network = as_input(pixels[None]), models.quick(source.model), describe(source.model)
         unlabelled = (
             ""
             if truth is not None or source.photo
