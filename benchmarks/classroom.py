@@ -31,7 +31,8 @@ WAITS = {
     "light": "A light view's first frame, after opening it or changing a setting",
     "light, held": "A light view's frame while a slider is held, if it was not fetched ahead",
     "slow": "A slow view's first frame",
-    "photograph": "A photograph's first frame",
+    "photograph, draft": "A photograph's first picture, which may be a draft",
+    "photograph": "Its finished frame, with up to 100 steps",
 }
 
 
@@ -42,20 +43,25 @@ def views() -> list[tuple[str, str]]:
 async def attend(student: Student, waits: dict[str, list[float]]) -> None:
     """Do something every 10 to 30 seconds."""
     end, kind, chance = time.monotonic() + SECONDS, "", student.random
+
+    def note(wait: float) -> None:
+        waits[kind].append(wait)
+        if kind == "photograph":
+            waits["photograph, draft"].append(student.sooner(wait))
+
     await asyncio.sleep(chance.uniform(0, 30))
     while time.monotonic() < end:
         (deed,) = chance.choices(list(DEEDS), list(DEEDS.values()))
         if deed == "drag" and student.sliders:
             held, released = await student.drag(chance.choice(student.sliders))
             waits[f"{kind}, held"] += held
-            waits[kind].append(released)
+            note(released)
         elif deed == "homework":
             await student.homework(chance.choice(list(ALL)))
         elif deed == "photograph":
             await student.open("attacks", "view=drag&image=upload&shows=photo&attack=pgd")
-            waits[kind := deed].append(
-                await student.upload("photo.jpg", samples.photograph(chance.randrange(30)))
-            )
+            kind = deed
+            note(await student.upload("photo.jpg", samples.photograph(chance.randrange(30))))
         elif deed == "table":
             await student.open("losses", "view=contamination&data=upload")
             waits[kind := "light"].append(

@@ -55,11 +55,18 @@ async def photographs(url: str) -> list[Row]:
     await asyncio.gather(*(student.close() for student in thirty))
     assert not any(student.errors for student in four + thirty)
     median, told = statistics.median(firsts), sum(student.was_told_place for student in thirty)
+    drafts = [student.sooner(wait) for student, wait in zip(thirty, firsts, strict=True)]
     return [
         light_row("A light view's frame while four others run 100-step PGD on photographs", beside_four, 0.5),
         light_row("The same while 30 upload a 12-megapixel photograph and run PGD", beside_thirty, 1),
         Row(
-            "Those 30: first picture",
+            "Those 30: first picture, a draft after PGD's first step",
+            f"median {statistics.median(drafts):.1f} s, last {max(drafts):.1f} s",
+            "median 8 s",
+            statistics.median(drafts) <= 8,
+        ),
+        Row(
+            "Those 30: all ten steps",
             f"median {median:.1f} s, last {max(firsts):.1f} s; {told} were told their place",
             "median 8 s",
             median <= 8,

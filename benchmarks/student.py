@@ -31,6 +31,8 @@ class Student:
         """What the page has told the stage."""
         self.page = self.session = self.stage_id = self.uploader_id = ""
         self.was_told_place = False
+        self.pictures: list[float] = []
+        """When the drafts and the first frame of the open view arrived."""
         self.inbox: asyncio.Queue[bytes] = asyncio.Queue()
 
     async def open(self, path: str, query: str) -> float:
@@ -114,6 +116,10 @@ class Student:
         await self._run("", state)
         return time.perf_counter() - start
 
+    def sooner(self, wait: float) -> float:
+        """From the last action's wait for its frame, the wait for its first picture, which may be a draft."""
+        return wait - (self.pictures[-1] - self.pictures[0])
+
     async def homework(self, key: str) -> None:
         """Have an exercise posed, and a wrong answer marked."""
         asked = {"assignment": "", "student": f"s{self.random.random()}", "key": key, "given": "1"}
@@ -164,7 +170,7 @@ class Student:
             if "Choose a file" not in data["problem"]:
                 self.errors.append(f"{self.page}: {data['problem']}")
             return None
-        first = asyncio.Event()
+        first, self.pictures = asyncio.Event(), []
         self.filling = asyncio.create_task(self._fill(data, first))
         self.filling.add_done_callback(lambda _: first.set())
         return first
@@ -192,5 +198,7 @@ class Student:
             news = await self._get(f"sweeps/{data['token']}", **wish, link=urlencode(data["link"]))
             if "head" in news:
                 stop = news["head"]["axis"]["default"] if news["start"] is None else news["start"]
+            if not first.is_set() and (news.get("drafts") or news.get("frames")):
+                self.pictures.append(time.perf_counter())
             if news.get("frames"):
                 first.set()

@@ -63,8 +63,9 @@ def test_missing_or_damaged_weights_are_explained(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("shape", [(1, 3, 224, 224), (1, 3, 75, 130), (2, 3, 64, 64)])
-def test_the_quick_resnet_gives_the_same_attack_as_the_one_that_scripts_load(shape, resnet_weights):
+def test_the_quick_resnet_has_the_plain_ones_logits_and_gradient(shape, resnet_weights):
     x = torch.rand(shape, generator=torch.Generator().manual_seed(0))
     quick, plain = models.quick("resnet18"), models.shared("resnet18")
-    assert torch.equal(quick(x), plain(x))
-    assert torch.equal(*(attacks.pgd(net, x, 3, 1, norm="l2", steps=2).adversarial for net in (quick, plain)))
+    assert torch.allclose(quick(x), plain(x), atol=1e-4)
+    ours, theirs = (attacks.gradient(lambda x, net=net: net(x)[:, 3], x) for net in (quick, plain))
+    assert (ours - theirs).norm() < 0.01 * theirs.norm()  # Rounding may flip a ReLU.

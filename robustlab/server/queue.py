@@ -22,8 +22,8 @@ from joblib import cpu_count
 from robustlab.stage.scene import CHECKPOINT, Abandoned
 
 T = TypeVar("T")
-LEVELS = 0.05, 0.4, 3.0
-"""A job drops a level at each of these processor times. Within a level, pieces go in order of arrival."""
+LEVELS = 0.05, 0.4, 2.0, 6.0
+"""A job drops a level at each of these processor times. Within a level, jobs' first pieces go first."""
 HEAVY = 2
 """The first level that counts as heavy."""
 CORES = cpu_count()  # Unlike os.cpu_count, this heeds a container's quota.
@@ -53,6 +53,8 @@ class Account:
     """How many visitors have no picture until its next piece is done."""
     ticket: int | None = None
     """Its place, from its first try for a turn until it has had one."""
+    has_shown: bool = False
+    """It has finished a piece, so its visitor has at least a draft or a word on its progress."""
 
     @property
     def level(self) -> int:
@@ -67,6 +69,10 @@ class Turn:
     given_up: bool = False
     allowed: threading.Event = field(default_factory=threading.Event)
 
+    @property
+    def rank(self) -> tuple[bool, int, bool, int]:
+        return not self.account.lacking, self.account.level, self.account.has_shown, self.ticket
+
 
 _turns: set[Turn] = set()
 _tickets = itertools.count()
@@ -77,9 +83,7 @@ def _rank() -> None:
     """Decide again which turns may run. Whatever changes a rank calls this."""
     with _lock:
         light = 0
-        ranked = sorted(
-            _turns.copy(), key=lambda turn: (not turn.account.lacking, turn.account.level, turn.ticket)
-        )
+        ranked = sorted(_turns.copy(), key=lambda turn: turn.rank)
         for place, turn in enumerate(ranked):
             # A light sweep fills in beside heavy pictures, or its slider could not be dragged for minutes.
             is_light = turn.account.level < HEAVY
@@ -140,9 +144,11 @@ async def run(
         account.ticket = None
         CHECKPOINT.set(checkpoint)
         try:
-            return piece()
+            result = piece()
         finally:
             account.seconds += time.thread_time() - counted
+        account.has_shown = True
+        return result
 
     _turns.add(turn)
     _rank()

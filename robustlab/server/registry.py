@@ -56,7 +56,7 @@ class Job:
             if (sweep := self.sweep) is None:
                 self.sweep = sweep = self.build()
             if isinstance(sweep, Sweep):
-                sweep.advance(thumb())
+                sweep.advance(thumb(), drafts=bool(self.account.lacking))
                 if sweep.done:
                     self.sweep = sweep.recording()
         except Abandoned:

@@ -2,6 +2,7 @@
 
 from robustlab.stage.clicks import Click
 from robustlab.stage.controls import Controls
+from robustlab.stage.gradual import Gradual
 from robustlab.stage.lesson import Lesson, Topic, View
 from robustlab.stage.panels import Bar, Bars, Line, Lines, Picture, Plot, Sign
 from robustlab.stage.scene import Axis, Batch, Frame, Scene, Updates, abandonable, singly
@@ -14,6 +15,7 @@ __all__ = [
     "Click",
     "Controls",
     "Frame",
+    "Gradual",
     "Lesson",
     "Line",
     "Lines",

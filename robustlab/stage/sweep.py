@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from robustlab.stage.gradual import Gradual
 from robustlab.stage.scene import CHECKPOINT, Abandoned, Axis, Batch, Numbers, Scene
 
 
@@ -33,6 +34,8 @@ class Recording:
         self.done = False
         self.status = ""
         self.frames: dict[int, tuple[int, bytes]] = {}
+        self.drafts: dict[int, bytes] = {}
+        """Stand-ins for frames that somebody is waiting for."""
         self.overview = b"{}"
 
     @staticmethod
@@ -49,12 +52,13 @@ class Recording:
 
     @property
     def size(self) -> int:
-        return len(self.head) + len(self.overview) + sum(len(frame) for _, frame in self.frames.values())
+        frames = [frame for _, frame in self.frames.values()]
+        return sum(map(len, [self.head, self.overview, *frames, *self.drafts.values()]))
 
     def news(self, since: int = 0, *, first: int | None = None, most: float = math.inf, **more: Any) -> bytes:
         """What came after version `since`, as the stage reads it. Another thread may be adding to it.
 
-        It holds the frame at stop `first`, and then the oldest frames while they fit in `most` bytes.
+        It holds the frame or draft at stop `first`, and then the oldest frames while they fit in `most` bytes.
         """
         done, version, kept = self.done, self.version, self.frames.copy()
         frames = {first: kept[first][1]} if first in kept else {}
@@ -67,6 +71,8 @@ class Recording:
                 frames[stop] = frame
         fragments = {stop: orjson.Fragment(frame) for stop, frame in frames.items()}
         state = {"version": version, "done": done, "status": self.status, "frames": fragments}
+        if first is not None and (draft := self.drafts.get(first)):
+            state["drafts"] = {first: orjson.Fragment(draft)}
         head = {} if since else {"head": orjson.Fragment(self.head)}
         return encode(state | head | {"overview": orjson.Fragment(self.overview)} | more)
 
@@ -98,13 +104,17 @@ class Sweep(Recording):
         """Whether several threads may advance it at once."""
         return not self._stream
 
-    def advance(self, thumb: int) -> None:
-        """Do the next piece of work: the stream's next batch, or the missing stops nearest the thumb."""
-        batch = self._next_in(self._stream) if self._stream else self._nearest(thumb)
+    def advance(self, thumb: int, *, drafts: bool = False) -> None:
+        """Do the next piece of work: the stream's next batch, or the missing stops nearest the thumb.
+
+        With `drafts`, a gradual scene goes only as far as the thumb's next draft.
+        """
+        batch = self._next_in(self._stream) if self._stream else self._nearest(thumb, drafts)
         with self._lock:
             for at, (stop, frame) in enumerate(batch.frames.items(), self.version + 2):
                 self.frames[stop] = at, encode(frame)
                 self.numbers[stop] = frame.numbers
+                self.drafts.pop(stop, None)
             if self.scene.overview and self.frames:
                 self.overview = encode(self.scene.overview(dict(sorted(self.numbers.items()))))
             self.status = batch.status
@@ -133,7 +143,7 @@ class Sweep(Recording):
         )
         return kept
 
-    def _nearest(self, thumb: int) -> Batch:
+    def _nearest(self, thumb: int, drafts: bool) -> Batch:
         assert self.scene.frames, "A scene needs `frames` or `stream`."
         with self._lock:
             missing = sorted(
@@ -142,6 +152,16 @@ class Sweep(Recording):
             stops = sorted(missing[: self.scene.batch if self.frames else 1])
             self._taken.update(stops)
         try:
+            gradual = self.scene.frames
+            if (
+                drafts
+                and stops == [thumb]
+                and isinstance(gradual, Gradual)
+                and (draft := gradual.draft(thumb))
+            ):
+                self.drafts[thumb] = encode(draft)
+                self._taken.remove(thumb)
+                return Batch()
             return Batch(dict(zip(stops, self.scene.frames(stops) if stops else [], strict=True)))
         except BaseException:
             self._taken.difference_update(stops)

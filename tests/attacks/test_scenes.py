@@ -113,3 +113,12 @@ def test_the_accuracy_view_counts_what_the_attacks_do():
     model = models.shared("mnist")
     right = model(attacks.pgd(model, x, y, 0.1, steps=5).adversarial).argmax(1) == y
     assert frame.numbers["pgd"] == pytest.approx(float(right.float().mean()))
+
+
+def test_a_draft_says_that_it_is_one_and_what_its_picture_gets_and_leaves_the_result_alone(resnet_weights):
+    settings = Settings(Source("resnet18", photo="espresso"), Attack("pgd", steps=6))
+    scene = drag.scene(settings)
+    draft = scene.frames.draft(stop := scene.axis.default)
+    assert "still running" in draft.sentence and "After 1 of 6 steps" in draft.sentence
+    assert reuploaded(draft, "resnet18") in draft.sentence.replace("**", "") and not draft.download
+    assert scene.frames([stop]) == drag.scene(settings).frames([stop])

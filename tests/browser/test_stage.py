@@ -92,6 +92,18 @@ def test_a_drawn_digit_is_read_and_travels_with_the_link(visit):
     expect(sentence(page)).to_contain_text("says 7")
 
 
+def test_a_long_attack_shows_drafts_which_cannot_be_saved(resnet_weights, page, server):
+    page.goto(f"{server.url}/hashing?view=collide&image=photo&steps=100")
+    stage = page.locator(driving.STAGE)
+    expect(stage.locator(".sentence")).to_contain_text(re.compile(r"still running. After \d0 of 100 steps"))
+    expect(stage.locator(".panels")).to_have_css("opacity", "1")
+    expect(stage.get_by_role("button", name="Pin")).to_have_css("pointer-events", "none")
+    assert stage.get_attribute("data-frame") is None
+    driving.follow(page, "?view=collide&image=photo&steps=6")
+    expect(stage).to_have_attribute("data-frame", "8")
+    assert stage.get_attribute("data-draft") is None and "running" not in stage.inner_text()
+
+
 def test_photographs_are_chosen_from_thumbnails(resnet_weights, page, server):
     page.goto(f"{server.url}/attacks?image=photo")
     page.get_by_role("radio", name="espresso").click()

@@ -65,6 +65,21 @@ def test_a_long_loop_steps_aside_for_a_wanted_stop_and_ends_when_its_visitor_lea
     play(story)
 
 
+def test_a_visitor_with_nothing_goes_before_one_with_a_draft():
+    release, ran, drafted = threading.Event(), [], heavy()
+
+    async def story():
+        await (await start(list, drafted))
+        tasks = [await start(release.wait, heavy())]
+        tasks.append(await start(lambda: ran.append("the rest"), drafted))
+        tasks.append(await start(lambda: ran.append("a first draft"), heavy()))
+        release.set()
+        await asyncio.gather(*tasks)
+
+    play(story)
+    assert ran == ["a first draft", "the rest"]
+
+
 def test_a_second_visitor_without_a_picture_lifts_the_piece_that_the_first_began():
     release, shared = threading.Event(), heavy(0)
 

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import orjson
 import pytest
 
-from robustlab.stage import Axis, Bar, Bars, Batch, Frame, Scene, abandonable
+from robustlab.stage import Axis, Bar, Bars, Batch, Frame, Gradual, Scene, abandonable
 from robustlab.stage.scene import CHECKPOINT, Abandoned
 from robustlab.stage.sweep import Recording, Sweep
 from robustlab.stage.table import table
@@ -46,6 +46,48 @@ def test_small_replies_start_at_the_thumb_and_add_up_to_the_whole(most, stored):
     assert ["head" in reply for reply in replies] == [True] + [False] * (len(replies) - 1)
     gathered = {stop: each for reply in replies for stop, each in reply["frames"].items()}
     assert gathered == orjson.loads(run.news())["frames"]
+
+
+def counting(steps):
+    """A gradual sweep whose state is the steps taken, and the record of all that its loops have done."""
+    taken = []
+
+    def loop(stop):
+        return (taken.append(step) or step for step in range(steps + 1))
+
+    def draft(stop, state, count):
+        assert state == count
+        return Frame({}, f"draft {state}")
+
+    return sweep(frames=Gradual(loop, steps, lambda _, state: Frame({}, f"result {state}"), draft)), taken
+
+
+@pytest.mark.parametrize(
+    ("steps", "drafts"), [(1, []), (5, []), (10, [1]), (14, [1]), (15, [1, 10]), (40, [1, 10, 20, 30])]
+)
+def test_drafts_come_before_the_frame_and_repeat_no_step(steps, drafts):
+    (run, taken), seen = counting(steps), []
+    while 4 not in run.frames:
+        before = run.version
+        run.advance(4, drafts=True)
+        news = orjson.loads(run.news(before, first=4))
+        assert news["version"] > before and bool(news["frames"]) != ("drafts" in news)
+        seen.append(news.get("drafts", news["frames"])["4"]["sentence"])
+    assert seen == [*(f"draft {step}" for step in drafts), f"result {steps}"]
+    assert taken == list(range(steps + 1)) and list(run.numbers) == [4]
+
+
+def test_a_draft_that_was_left_or_interrupted_never_becomes_a_result():
+    (run, _), context = counting(40), copy_context()
+    context.run(CHECKPOINT.set, Mock(side_effect=[None] * 3 + [Abandoned]))
+    for stop in 2, 4:
+        run.advance(stop, drafts=True)
+    with pytest.raises(Abandoned):
+        context.run(run.advance, 4, drafts=True)
+    news = orjson.loads(run.finish().news(first=4))
+    assert [each["sentence"] for each in news["frames"].values()] == [
+        "result 40"
+    ] * 10 and "drafts" not in news
 
 
 def test_a_stream_may_improve_a_frame():

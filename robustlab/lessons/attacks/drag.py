@@ -1,7 +1,7 @@
 """Drag ε: original + perturbation = adversarial image, and what the network makes of it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,10 +13,11 @@ from robustlab import attacks, models
 from robustlab.errors import InputError
 from robustlab.functions import result_of
 from robustlab.lessons.attacks.settings import METHODS, Settings
-from robustlab.lessons.attacks.subject import Budget, Subject, budget, picture, signed
+from robustlab.lessons.attacks.subject import Budget, Subject, budget, in_eight_bits, picture, signed
 from robustlab.stage import (
     Bars,
     Frame,
+    Gradual,
     Picture,
     Plot,
     Scene,
@@ -38,32 +39,36 @@ def scene(settings: Settings) -> Scene:
     attacker = settings.own.name if settings.own else attacker
 
     def frames(indices: Sequence[int]) -> list[Frame]:
-        radii = [stops.radii[index] for index in indices]
         if own := settings.own:
             source = settings.source
             plain = subject if source.own else replace(subject, model=models.shared(source.model))
-            adversarial = torch.cat([_by_user(own, plain, stops, eps, target) for eps in abandonable(radii)])
+            adversarial = torch.cat(
+                [_by_user(own, plain, stops, stops.radii[k], target) for k in abandonable(indices)]
+            )
         else:
-            iterates = settings.at(radii).iterates(subject.model, subject.x, subject.y, radii)
-            adversarial = attacks.last(abandonable(iterates))
+            adversarial = attacks.last(abandonable(run(*indices)))
+        return results(indices, adversarial)
+
+    def run(*indices: int) -> Iterator[attacks.Iterate]:
+        radii = [stops.radii[index] for index in indices]
+        return settings.at(radii).iterates(subject.model, subject.x, subject.y, radii)
+
+    def results(indices: Sequence[int], adversarial: Tensor) -> list[Frame]:
         p = subject.probabilities(adversarial)
         saved, p_saved = subject.rounding(adversarial, p)
         return [frame(*parts) for parts in zip(indices, adversarial, p, saved, p_saved, strict=True)]
 
     def frame(index: int, x: Tensor, p: Tensor, saved: Tensor, p_saved: Tensor) -> Frame:
         eps, size = stops.radii[index], _distance(subject, x, stops)
-        classes = subject.leading(p, 6, target) if len(p) > 10 else range(len(p))
         nothing = f"With ε = 0 the image is unchanged, and the network says {subject.says(p)}."
         verdict = f"At ε = {stops.text(eps)} {subject.verdict(p, target, attacker)}"
         file_note = _about_file(subject, stops, eps, saved, p_saved)
         rounding = subject.after_rounding(p, p_saved)
         return Frame(
             {
-                "delta": _magnified(x - subject.x[0], subject.is_photo)
-                | {"caption": f"{stops.symbol} = {stops.text(size)}"},
+                "delta": delta(x),
                 "result": {"image": picture(x), "caption": subject.caption(p, p_saved)},
-                "bars": {"bars": subject.bars(p, classes)}
-                | ({"title": "Before rounding"} if rounding else {}),
+                "bars": bars(p) | ({"title": "Before rounding"} if rounding else {}),
                 "curve": {"now": {"x": [index], "y": [float(p[subject.y])]}},
             },
             verdict + rounding if eps or subject.misclassified else nothing,
@@ -77,7 +82,25 @@ def scene(settings: Settings) -> Scene:
             Download("result", "↓ Attacked PNG", f"adversarial-eps-{eps:.3g}.png", file_note),
         )
 
+    def unfinished(index: int, iterate: attacks.Iterate, taken: int) -> Frame:
+        at, steps = f"At ε = {stops.text(stops.radii[index])}", settings.attack.steps
+        x, p = iterate.x[0], subject.probabilities(in_eight_bits(iterate.x))[0]
+        result = {"image": picture(x), "caption": subject.says(p), "title": f"After {taken} of {steps} steps"}
+        return Frame(
+            {"delta": delta(x), "result": result, "bars": bars(p) | {"title": "So far"}},
+            f"{at} {attacker} is **still running**. After {taken} of {steps} steps, the network says "
+            f"{subject.says(p)} for the picture shown.",
+        )
+
+    def delta(x: Tensor) -> dict[str, str]:
+        caption = f"{stops.symbol} = {stops.text(_distance(subject, x, stops))}"
+        return _magnified(x - subject.x[0], subject.is_photo) | {"caption": caption}
+
+    def bars(p: Tensor) -> dict[str, Any]:
+        return {"bars": subject.bars(p, subject.leading(p, 6, target) if len(p) > 10 else range(len(p)))}
+
     loops = settings.attack.method in ("pgd", "pgm")
+    gradual = Gradual(run, settings.attack.steps, lambda k, last: results([k], last.x)[0], unfinished)
     return Scene(
         stops.axis(),
         {
@@ -89,7 +112,7 @@ def scene(settings: Settings) -> Scene:
             "bars": Bars("What the network says"),
             "curve": _curve(subject, stops, target),
         },
-        frames,
+        gradual if loops and subject.is_photo and not settings.own else frames,
         batch=(1 if loops else 4) if subject.is_photo else 41,
         constant={"original": {"image": picture(subject.x[0]), "caption": subject.says(subject.clean)}},
         overview=lambda numbers: _overview(numbers, stops, target),

@@ -53,7 +53,8 @@ export class Reel {
       );
       // The server works on the next piece while this one is drawn, except that the first picture goes first.
       next = news.done || news.problem || news.head ? null : ask(news.version, frames);
-      const updates = [news.head?.constant, news.overview, ...Object.values(frames).map((frame) => frame.panels)];
+      const pictures = [...Object.values(frames), ...Object.values(news.drafts ?? {})];
+      const updates = [news.head?.constant, news.overview, ...pictures.map((frame) => frame.panels)];
       await Promise.all([
         ...updates.map((each) => decodeImages(each ?? {})),
         document.fonts.load("1em 'Stage Sans'").catch(() => {}),

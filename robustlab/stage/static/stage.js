@@ -96,6 +96,7 @@ export class Stage {
   /** @param {string} message */
   wait(message) {
     delete this.root.dataset.frame;
+    delete this.root.dataset.draft;
     this.painted = [];
     setText(this.message, message);
     setRich(this.sentence);
@@ -187,7 +188,8 @@ export class Stage {
     if (!reel || !head) return;
     const position = `${head.axis.label} = ${head.axis.labels[this.stop]}`;
     this.transport.setThumb(this.stop, position);
-    const frame = reel.frames[this.stop];
+    const isDraft = !(this.stop in reel.frames) && this.state !== "halted";
+    const frame = (isDraft ? reel.news.drafts : reel.frames)?.[this.stop];
     if (!frame) return this.wait(this.state === "halted" ? `Stopped before ${position}.` : `Computing ${position}…`);
     const from = [frame, overview, hidden];
     if (from.every((part, i) => part === this.painted[i])) return;
@@ -199,7 +201,10 @@ export class Stage {
     const updateOf = (name) => ({ ...head.constant[name], ...overview[name], ...frame.panels[name] });
     this.footer.offer(frame.download, frame.download ? updateOf(frame.download.panel).image : undefined);
     this.grid.draw(updateOf, hidden);
-    Object.assign(this.root.dataset, { frame: this.stop, drawn: Number(this.root.dataset.drawn) + 1 });
+    // A draft is no result, so whatever saves or pins a frame does not see it.
+    const { dataset } = this.root;
+    delete dataset[isDraft ? "frame" : "draft"];
+    Object.assign(dataset, { [isDraft ? "draft" : "frame"]: this.stop, drawn: Number(dataset.drawn) + 1 });
   }
 
   /**

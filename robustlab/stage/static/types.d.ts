@@ -48,6 +48,7 @@ type News = {
   head?: Head;
   start?: number | null;
   frames?: Record<number, Frame>;
+  drafts?: Record<number, Frame>;
   overview: Updates;
   version: number;
   done: boolean;

@@ -1,0 +1,48 @@
+"""Frames that each take a slow loop, and the drafts that stand in for them meanwhile."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Generic, TypeVar
+
+from robustlab.stage.scene import Frame, abandonable
+
+T = TypeVar("T")
+EVERY = 10
+
+
+@dataclass
+class Gradual(Generic[T]):
+    """A scene's `frames`, where somebody who waits for a stop can be shown how far its loop has come."""
+
+    loop: Callable[[int], Iterator[T]]
+    """For a stop, the start and then the state after each step."""
+    steps: int
+    frame: Callable[[int, T], Frame]
+    """From a stop and its last state."""
+    unfinished: Callable[[int, T, int], Frame]
+    """From a stop, a state and the steps taken. Its sentence must say that it is not the result."""
+    _paused: dict[int, tuple[Iterator[T], int]] = field(default_factory=dict)
+
+    def __call__(self, stops: Sequence[int]) -> list[Frame]:
+        return [self.frame(stop, _last(self._resume(stop)[0])) for stop in stops]
+
+    def draft(self, stop: int) -> Frame | None:
+        """Go on to the next draft: after step 1, and then each tenth. None if the frame is about as near."""
+        run, taken = self._resume(stop)
+        goal = 1 if taken < 1 else taken + EVERY - taken % EVERY
+        if self.steps - goal < EVERY / 2:
+            self._paused[stop] = run, taken
+            return None
+        state = _last(islice(run, goal - taken))
+        self._paused[stop] = run, goal
+        return self.unfinished(stop, state, goal)
+
+    def _resume(self, stop: int) -> tuple[Iterator[T], int]:
+        """The loop and the last step that it gave. One that was interrupted starts again."""
+        return self._paused.pop(stop, None) or (self.loop(stop), -1)
+
+
+def _last(states: Iterator[T]) -> T:
+    return deque(abandonable(states), maxlen=1)[0]
