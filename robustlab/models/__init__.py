@@ -54,7 +54,7 @@ def shared(name: str) -> "nn.Sequential":
 
 @cache
 def quick(name: str) -> "nn.Sequential":
-    """As `shared`, and quicker on one photograph. It has first derivatives only, so users' code does not get it."""
+    """As `shared`, and quicker on one photograph. It has first derivatives only."""
     from robustlab.models import packing
 
     return packing.pack(load(name)) if name == "resnet18" else shared(name)

@@ -57,7 +57,7 @@ def subject(source: Source, c: Controls) -> Code:
         image = fill('x, y = digits.data("test", [$digit])', digit=source.digit)
     return fill(
         """
-        model, names = models.load($model), models.class_names($model)
+        model, names = models.$load($model), models.class_names($model)
         $image
 
 
@@ -69,6 +69,7 @@ def subject(source: Source, c: Controls) -> Code:
         print("Class:", names[y])
         print("Answer for the original:", says(x))
         """,
+        load=Code("quick" if source.is_photo else "load"),  # The page's own network, to the last bit.
         model=source.model,
         image=image,
     )
