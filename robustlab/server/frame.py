@@ -61,9 +61,19 @@ def _words(lesson: Lesson, view: View, problem: str, token: str | None) -> None:
     homework.panel(lesson.topic.path)
 
 
+@st.fragment(run_every=1)
+def _until_built(job: registry.Job) -> None:
+    if job.sweep:
+        st.rerun()
+    st.text("The script comes with the picture.")
+
+
 def _python(lesson: Lesson, view: View, problem: str, token: str | None) -> None:
     """The script for the present settings, and for where the main slider was last released."""
     on_stage, job = visit.current().shown, registry.find(token or "")
+    if job and job.sweep is None and job.account.heavy:  # Building its scene here would jump the queue.
+        _until_built(job)
+        return
     try:
         if problem or on_stage is None:
             raise InputError(problem)

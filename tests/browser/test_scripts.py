@@ -27,3 +27,14 @@ def test_the_script_follows_the_sliders_and_downloads(visit, tmp_path):
     assert "4.200000" in printed.stdout and "4.200000" in page.locator(".stage .sentence").inner_text()
     assert "t, eta = 3.1, 2\n" in json.loads(files[".ipynb"])["cells"][-1]["source"]
     assert "t, eta = 3.1, 2" in files[".html"]
+
+
+def test_a_heavy_views_script_waits_for_its_turn_in_the_queue(visit, resnet_weights):
+    page = visit("attacks?view=gradient")
+    page.get_by_text("Copy as Python").click()
+    expect(page.locator("[data-testid=stCode]")).to_contain_text('"mnist"')
+    page.route("**/api/sweeps/**", lambda route: route.abort())
+    driving.follow(page, "?view=gradient&image=photo&photo=alp")
+    expect(page.get_by_text("The script comes with the picture.")).to_be_visible()
+    page.unroute("**/api/sweeps/**")
+    expect(page.locator("[data-testid=stCode]")).to_contain_text("alp.png")

@@ -1,4 +1,5 @@
 import re
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -14,6 +15,21 @@ from robustlab.stage.sweep import Sweep
 
 def frame_at(scene, value):
     return scene.frames([scene.axis.locate(value)])[0]
+
+
+def test_the_curves_end_at_the_present_step():
+    early = {}
+    for batch in islice(race.scene(race.Settings()).stream(), 3):
+        early |= batch.frames
+    stored = digits.scene()
+    for frames, axis, key in (
+        ([early[k] for k in range(6)], race.STEPS, "log"),
+        (stored.frames(range(6)), stored.axis.values, "linear-flipped"),
+    ):
+        assert not frames[0].panels["history"][f"{key}-quality"]["x"]
+        curve = frames[-1].panels["history"][f"{key}-quality"]
+        assert list(curve["x"]) == list(axis[1:6])
+        assert curve["y"] == pytest.approx([frame.numbers[f"{key} quality"] for frame in frames[1:]])
 
 
 def test_the_race_shows_real_training_and_counts_what_flies_off():

@@ -4,7 +4,7 @@ import numpy as np
 
 from robustlab.gan import store
 from robustlab.gan.digits import CONFIDENCE
-from robustlab.lessons.gan.style import LABELS, cursor, family_colour, history, history_plot
+from robustlab.lessons.gan.style import LABELS, family_colour, history, history_plot
 from robustlab.stage import Axis, Frame, Picture, Scene, images, plots, singly
 from robustlab.stage.panels import Panel
 from robustlab.stage.text import percent
@@ -17,11 +17,19 @@ def scene(_: None = None) -> Scene:
     runs, players, steps = stored.arrays, stored.settings["players"], stored.arrays["step"].tolist()
     keys = [f"{name}-{'flipped' if flip else 'honest'}" for name, flip in players]
 
+    scores = {
+        field: runs[field] * ~runs["diverged"] for field in ("covered", "quality")
+    }  # Junk can look sure.
+    course = [
+        {f"{key} {field}": scores[field][stop, k].item() for k, key in enumerate(keys) for field in scores}
+        for stop in range(len(steps))
+    ]
+
     def frame(stop: int) -> Frame:
-        shown, numbers, said = {"history": cursor(steps[stop], 10)}, dict[str, float](), []
+        shown, numbers, said = {"history": history(keys, steps, course[: stop + 1])}, dict[str, float](), []
         for k, (key, (name, flip)) in enumerate(zip(keys, players, strict=True)):
-            lost = bool(runs["diverged"][stop, k])  # the classifier can be sure of such junk
-            covered, quality = (runs[field][stop, k].item() * (not lost) for field in ("covered", "quality"))
+            lost = bool(runs["diverged"][stop, k])
+            covered, quality = (course[stop][f"{key} {field}"] for field in scores)
             sheet = np.block([list(row) for row in runs["pictures"][stop, k].reshape(-1, COLUMNS, 28, 28)])
             verdict = f"**{covered} of 10** digits, {percent(quality)} recognised"
             shown[key] = {"image": images.png(sheet / 255), "caption": "**diverged**" if lost else verdict}
@@ -44,7 +52,6 @@ def scene(_: None = None) -> Scene:
         Axis.over("step", "step", steps, start=0, text="{:,.0f}".format),
         panels,
         frames=singly(frame),
-        overview=lambda numbers: {"history": history(keys, steps, numbers)},
         grid=[" ".join([*row, "history"]) for row in (keys[:2], "..", keys[2:])],
         rows=(1, 0.1, 1),  # The empty row parts the captions from the next titles.
         columns=(1, 1, 0.8),

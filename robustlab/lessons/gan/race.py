@@ -13,7 +13,6 @@ from robustlab.lessons.gan import plane
 from robustlab.lessons.gan.style import (
     STYLES,
     clipping,
-    cursor,
     family_colour,
     history,
     history_plot,
@@ -23,6 +22,7 @@ from robustlab.lessons.gan.style import (
 from robustlab.stage import Axis, Batch, Frame, Picture, Scene, plots
 from robustlab.stage.additions import Addition
 from robustlab.stage.panels import Panel
+from robustlab.stage.scene import Numbers
 from robustlab.stage.text import percent
 
 # Most happens early, so the stops start close together.
@@ -89,9 +89,9 @@ def scene(settings: Settings) -> Scene:
     players = [gan.Player(f, settings.flip, settings.clip) for f in transforms.values()]
     penalty, modes = PLANE.penalty * settings.penalty, int(data.modes.max()) + 1
 
-    def frame(models: list[gan.Gan], sights: list[plane.Sight]) -> Frame:
+    def frame(models: list[gan.Gan], sights: list[plane.Sight], past: list[Numbers]) -> Frame:
         step, standings = models[0].step, dict(zip(names, map(Standing.of, models), strict=True))
-        shown, numbers = {"history": cursor(step, modes)}, dict[str, object]()
+        shown, numbers = {}, dict[str, object]()
         for (name, standing), sight in zip(standings.items(), sights, strict=True):
             if duel:
                 shown[name] = sight.update(data)
@@ -102,13 +102,15 @@ def scene(settings: Settings) -> Scene:
                 standing.score.quality,
             )
             numbers[f"{name} off the plot"], numbers[f"{name} diverged"] = standing.outside, standing.diverged
+        shown["history"] = history(names, STEPS, [*past, numbers])
         return Frame(shown, _sentence(step, standings, labels), numbers)
 
     def stream() -> Iterator[Batch]:
-        frames, trails = {}, [np.empty((0, 2))] * len(names)
+        frames, past, trails = {}, list[Numbers](), [np.empty((0, 2))] * len(names)
         for stop, models in enumerate(gan.race(data, players, at=STEPS, seed=settings.seed, penalty=penalty)):
             sights = list(map(plane.Sight.of, models, trails))
-            frames[stop], trails = frame(models, sights), [sight.trail for sight in sights]
+            frames[stop], trails = frame(models, sights, past), [sight.trail for sight in sights]
+            past.append(frames[stop].numbers)
             # Sending a frame costs more than a few steps of training, so close stops travel together.
             if len(frames) == 4 or STEPS[stop] % 100 == 0:
                 yield Batch(frames, f"Training: step {STEPS[stop]:,}")
@@ -134,7 +136,6 @@ def scene(settings: Settings) -> Scene:
         Axis.over("step", "step", STEPS, start=0, text="{:,.0f}".format),
         panels,
         stream=stream,
-        overview=lambda numbers: {"history": history(names, STEPS, numbers)},
         grid=[" ".join([*row, "history"]) for row in ([names] if duel else [names[:4], "....", names[4:]])],
         rows=() if duel else (1, 0.1, 1),  # The empty row parts the captions from the next titles.
         columns=(1, 1, 0.8) if duel else (1, 1, 1, 1, 1.9),

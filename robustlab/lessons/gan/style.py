@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from robustlab import gan
 from robustlab.stage import Plot, palette, plots
 from robustlab.stage.additions import Addition
@@ -63,9 +65,8 @@ def clipping(clip: float | None) -> str:
 
 
 def history_plot(lines: Mapping[str, Trace], modes: int, steps: Sequence[int], titles: Sequence[str]) -> Plot:
-    """Modes covered above sample quality. Fill it with `history`, and mark a step with `cursor`."""
-    traces = {"cursor": plots.line(palette.MUTED, width=1.5, given=True)}
-    traces["cursor2"] = traces["cursor"] | {"yaxis": "y2"}
+    """Modes covered above sample quality. Fill it with `history`."""
+    traces = {}
     for key, line in lines.items():
         traces[f"{key}-quality"] = line
         traces[f"{key}-covered"] = line | {"yaxis": "y2", "meta": {}}
@@ -79,16 +80,11 @@ def history_plot(lines: Mapping[str, Trace], modes: int, steps: Sequence[int], t
     )
 
 
-def history(keys: Sequence[str], steps: Sequence[int], numbers: Mapping[int, Numbers]) -> dict[str, Any]:
-    """The curves so far, from frames whose numbers include "<key> covered" and "<key> quality"."""
-    stops = [stop for stop in numbers if steps[stop] > 0]
+def history(keys: Sequence[str], steps: Sequence[int], numbers: Sequence[Numbers]) -> dict[str, Any]:
+    """The curves up to a stop, from its numbers and the earlier stops'. Step 0 has no place on a log axis."""
+    x = steps[1 : len(numbers)]
     return {
-        f"{key}-{what}": {"x": [steps[i] for i in stops], "y": [numbers[i][f"{key} {what}"] for i in stops]}
+        f"{key}-{what}": {"x": x, "y": np.array([each[f"{key} {what}"] for each in numbers[1:]], np.float32)}
         for key in keys
         for what in ("covered", "quality")
     }
-
-
-def cursor(step: int, modes: int) -> dict[str, Any]:
-    x = [step or None] * 2  # step 0 has no place on a log axis
-    return {"cursor": {"x": x, "y": [0, 1]}, "cursor2": {"x": x, "y": [0, modes]}}
