@@ -18,7 +18,7 @@ from robustlab.training.digits import TRAINING, shifted
 
 THRESHOLDS, STEEPNESS = (0.33, 0.465, 0.6), 20
 FIXED = 4
-"""So many layers at the start are set by hand."""
+"""So many layers at the start are fixed, and not trained."""
 
 
 @dataclass(frozen=True)

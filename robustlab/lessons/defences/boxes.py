@@ -103,7 +103,7 @@ def scene(settings: Settings) -> Scene:
         grid=("input first second margin", "numbers numbers numbers margin"),
         columns=(1, 1, 1, 1.2),
         rows=(1.9, 1),
-        note="The weights are set by hand. The background shows the answer that each place leads to.",
+        note="The weights are chosen, not trained. The background shows the answer that each place leads to.",
     )
 
 
