@@ -215,7 +215,7 @@ TRUTH = View(
 
     The adversarially trained network resists the attacks, but its boxes grow too fast to prove anything. The
     *certified* network was trained on the interval bound itself, so it has learned to keep its boxes small.
-    Its first layers are not trained, but built to ignore small changes to a pixel. It is larger than the other two, and it
+    Its first layers are fixed so as to ignore small changes to a pixel. It is larger than the other two, and it
     makes more mistakes on the whole clean test set.
     """,
     maths=r"""
