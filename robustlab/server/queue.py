@@ -23,7 +23,7 @@ from robustlab.stage.scene import CHECKPOINT, Abandoned
 
 T = TypeVar("T")
 LEVELS = 0.05, 0.4, 2.0, 6.0
-"""A job drops a level at each of these processor times. Within a level, jobs' first pieces go first."""
+"""A job drops a level at each of these processor times. Within a level, pieces go in order of arrival."""
 HEAVY = 2
 """The first level that counts as heavy."""
 CORES = cpu_count()  # Unlike os.cpu_count, this heeds a container's quota.
@@ -49,12 +49,12 @@ class Account:
     heavy: bool = False
     """It is known to be heavy before it has used any time."""
     seconds: float = 0
-    lacking: int = 0
-    """How many visitors have no picture until its next piece is done."""
     ticket: int | None = None
     """Its place, from its first try for a turn until it has had one."""
-    has_shown: bool = False
-    """It has finished a piece, so its visitor has at least a draft or a word on its progress."""
+    lacking: int = 0
+    """How many visitors lack the frame that they are looking at."""
+    has_draft: bool = False
+    """Those visitors have something to look at, which costs the job one level."""
 
     @property
     def level(self) -> int:
@@ -71,7 +71,8 @@ class Turn:
 
     @property
     def rank(self) -> tuple[bool, int, bool, int]:
-        return not self.account.lacking, self.account.level, self.account.has_shown, self.ticket
+        account = self.account
+        return not account.lacking, account.level + account.has_draft, account.has_draft, self.ticket
 
 
 _turns: set[Turn] = set()
@@ -144,11 +145,9 @@ async def run(
         account.ticket = None
         CHECKPOINT.set(checkpoint)
         try:
-            result = piece()
+            return piece()
         finally:
             account.seconds += time.thread_time() - counted
-        account.has_shown = True
-        return result
 
     _turns.add(turn)
     _rank()

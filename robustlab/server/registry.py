@@ -56,7 +56,8 @@ class Job:
             if (sweep := self.sweep) is None:
                 self.sweep = sweep = self.build()
             if isinstance(sweep, Sweep):
-                sweep.advance(thumb(), drafts=bool(self.account.lacking))
+                sweep.advance(stop := thumb(), drafts=bool(self.account.lacking))
+                self.account.has_draft = stop in sweep.drafts
                 if sweep.done:
                     self.sweep = sweep.recording()
         except Abandoned:

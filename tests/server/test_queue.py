@@ -65,19 +65,23 @@ def test_a_long_loop_steps_aside_for_a_wanted_stop_and_ends_when_its_visitor_lea
     play(story)
 
 
-def test_a_visitor_with_nothing_goes_before_one_with_a_draft():
-    release, ran, drafted = threading.Event(), [], heavy()
+def test_a_visitor_with_nothing_goes_before_one_with_a_draft_unless_their_job_is_very_long():
+    release, ran = threading.Event(), []
+    accounts = {
+        "very long": queue.Account(seconds=20, lacking=1),
+        "drafted": queue.Account(heavy=True, lacking=1, has_draft=True),
+        "long": queue.Account(seconds=3, lacking=1),
+        "new": heavy(),
+    }
 
     async def story():
-        await (await start(list, drafted))
         tasks = [await start(release.wait, heavy())]
-        tasks.append(await start(lambda: ran.append("the rest"), drafted))
-        tasks.append(await start(lambda: ran.append("a first draft"), heavy()))
+        tasks += [await start(lambda name=name: ran.append(name), accounts[name]) for name in accounts]
         release.set()
         await asyncio.gather(*tasks)
 
     play(story)
-    assert ran == ["a first draft", "the rest"]
+    assert ran == ["new", "long", "drafted", "very long"]
 
 
 def test_a_second_visitor_without_a_picture_lifts_the_piece_that_the_first_began():

@@ -1,8 +1,8 @@
 import gc
 import tracemalloc
 
-from robustlab.server import registry
-from robustlab.stage import Axis, Frame, Scene, singly
+from robustlab.server import queue, registry
+from robustlab.stage import Axis, Frame, Gradual, Scene, singly
 from robustlab.stage.sweep import Sweep
 
 
@@ -39,3 +39,17 @@ def test_a_finished_job_holds_little_more_than_the_bytes_that_it_counts():
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert len(job.sweep.news()) == news < held < job.size
+
+
+def test_a_job_makes_drafts_only_for_a_visitor_who_waits_and_tells_the_queue():
+    frames = Gradual(
+        lambda _: iter(range(11)), 10, lambda *_: Frame({}, "result"), lambda *_: Frame({}, "draft")
+    )
+    job = registry.Job("drafts", lambda: Sweep(Scene(Axis.over("t", "t", range(9), start=0), {}, frames, 1)))
+    job.advance(lambda: 0)
+    assert list(job.sweep.frames) == [0] and not job.account.has_draft
+    with queue.lacking(job.account):
+        job.advance(lambda: 5)
+        assert list(job.sweep.frames) == [0] and job.account.has_draft
+        job.advance(lambda: 5)
+        assert list(job.sweep.frames) == [0, 5] and not job.account.has_draft
