@@ -32,7 +32,8 @@ WAITS = {
     "light, held": "A light view's frame while a slider is held, if it was not fetched ahead",
     "slow": "A slow view's first frame",
     "photograph, draft": "A photograph's first picture, which may be a draft",
-    "photograph": "Its finished frame, with up to 100 steps",
+    "photograph, uploaded": "Its finished frame after an upload, with 10 steps",
+    "photograph": "Its finished frame after a drag, with up to 100 steps",
 }
 
 
@@ -44,8 +45,8 @@ async def attend(student: Student, waits: dict[str, list[float]]) -> None:
     """Do something every 10 to 30 seconds."""
     end, kind, chance = time.monotonic() + SECONDS, "", student.random
 
-    def note(wait: float) -> None:
-        waits[kind].append(wait)
+    def note(wait: float, detail: str = "") -> None:
+        waits[kind + detail].append(wait)
         if kind == "photograph":
             waits["photograph, draft"].append(student.sooner(wait))
 
@@ -61,7 +62,7 @@ async def attend(student: Student, waits: dict[str, list[float]]) -> None:
         elif deed == "photograph":
             await student.open("attacks", "view=drag&image=upload&shows=photo&attack=pgd")
             kind = deed
-            note(await student.upload("photo.jpg", samples.photograph(chance.randrange(30))))
+            note(await student.upload("photo.jpg", samples.photograph(chance.randrange(30))), ", uploaded")
         elif deed == "table":
             await student.open("losses", "view=contamination&data=upload")
             waits[kind := "light"].append(
