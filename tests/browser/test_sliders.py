@@ -52,6 +52,8 @@ def test_a_curve_fills_in_while_a_slider_rests_and_a_phone_shows_the_picture(pag
     driving.ready(page)
     page.locator("[data-testid=stExpandSidebarButton]").click()
     page.get_by_text("More settings").click()
+    # The slider moves until its fold has finished opening.
+    expect(page.locator("details[open]", has_text="More settings")).to_have_attribute("style", "")
     page.locator("[data-control=steps] input").hover()
     with page.expect_response(lambda response: "curves" in response.url and response.ok):
         hold(page, "steps", 0.02)
