@@ -36,7 +36,10 @@ def digit_network(seed: int = 0) -> nn.Sequential:
 
 @cache
 def load(kind: str) -> nn.Module:
-    """The network for "digits" or "photos": NCHW pixels in [0, 1] to scores of about unit size. It is shared."""
+    """The network for "digits" or "photos": NCHW pixels in [0, 1] to scores of about unit size.
+
+    It is shared, and that for photographs has first derivatives only.
+    """
     if kind == "photos":
         return nn.Sequential(*list(models.quick("resnet18"))[:-1], Projections(512)).eval()
     if kind != "digits":

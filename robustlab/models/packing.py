@@ -1,7 +1,7 @@
 """Convolutions whose weights never change, stored in the order in which the processor reads them.
 
 torch rearranges a convolution's weights at every call. For one photograph, that is a sixth of ResNet-18's time.
-These operators are the ones that torch's compiler uses to avoid that, and they give the same bits.
+These operators are the ones that torch's compiler uses to avoid that. They may round differently.
 """
 
 from collections.abc import Callable
@@ -22,12 +22,10 @@ def pack(model: nn.Sequential) -> nn.Sequential:
 
     Each must be padded by half its kernel, as ResNet's are.
     """
+    if not torch.backends.mkldnn.is_available():
+        return model
     for name, layer in list(model.named_modules()):
-        if (
-            isinstance(layer, nn.Conv2d)
-            and layer.out_channels >= WIDE
-            and torch.backends.mkldnn.is_available()
-        ):
+        if isinstance(layer, nn.Conv2d) and layer.out_channels >= WIDE:
             model.set_submodule(name, Packed(layer).eval())
     return model
 

@@ -16,10 +16,8 @@ def scene(_: None = None) -> Scene:
     stored = store.read("mnist")
     runs, players, steps = stored.arrays, stored.settings["players"], stored.arrays["step"].tolist()
     keys = [f"{name}-{'flipped' if flip else 'honest'}" for name, flip in players]
-
-    scores = {
-        field: runs[field] * ~runs["diverged"] for field in ("covered", "quality")
-    }  # Junk can look sure.
+    # A diverged run scores 0, since the classifier can be sure of such junk.
+    scores = {field: runs[field] * ~runs["diverged"] for field in ("covered", "quality")}
     course = [
         {f"{key} {field}": scores[field][stop, k].item() for k, key in enumerate(keys) for field in scores}
         for stop in range(len(steps))
