@@ -16,32 +16,35 @@ EVERY = 10
 class Gradual(Generic[T]):
     """A scene's `frames`, where somebody who waits for a stop can be shown how far its loop has come."""
 
-    loop: Callable[[int], Iterator[T]]
-    """For a stop, the start and then the state after each step."""
+    loop: Callable[[Sequence[int]], Iterator[T]]
+    """For a batch of stops, the start and then the state after each step."""
     steps: int
-    frame: Callable[[int, T], Frame]
-    """From a stop and its last state."""
-    unfinished: Callable[[int, T, int], Frame]
-    """From a stop, a state and the steps taken. Its sentence must say that it is not the result."""
-    _paused: dict[int, tuple[Iterator[T], int]] = field(default_factory=dict)
+    frames: Callable[[Sequence[int], T], list[Frame]]
+    """From the stops and their last state."""
+    unfinished: Callable[[int, T, int], Frame] | None
+    """From one stop, a state and the steps taken. Its sentence must say that it is not the result.
+    A loop that is too quick to need drafts gives None."""
+    _paused: dict[tuple[int, ...], tuple[Iterator[T], int]] = field(default_factory=dict)
 
     def __call__(self, stops: Sequence[int]) -> list[Frame]:
-        return [self.frame(stop, _last(self._resume(stop)[0])) for stop in stops]
+        return self.frames(stops, _last(self._resume(*stops)[0]))
 
     def draft(self, stop: int) -> Frame | None:
         """Go on to the next draft: after step 1, and then each tenth. None if the frame is about as near."""
+        if self.unfinished is None:
+            return None
         run, taken = self._resume(stop)
         goal = 1 if taken < 1 else taken + EVERY - taken % EVERY
         if self.steps - goal < EVERY / 2:
-            self._paused[stop] = run, taken
+            self._paused[stop,] = run, taken
             return None
         state = _last(islice(run, goal - taken))
-        self._paused[stop] = run, goal
+        self._paused[stop,] = run, goal
         return self.unfinished(stop, state, goal)
 
-    def _resume(self, stop: int) -> tuple[Iterator[T], int]:
+    def _resume(self, *stops: int) -> tuple[Iterator[T], int]:
         """The loop and the last step that it gave. One that was interrupted starts again."""
-        return self._paused.pop(stop, None) or (self.loop(stop), -1)
+        return self._paused.pop(stops, None) or (self.loop(stops), -1)
 
 
 def _last(states: Iterator[T]) -> T:

@@ -43,7 +43,7 @@ def test_a_finished_job_holds_little_more_than_the_bytes_that_it_counts():
 
 def test_a_job_makes_drafts_only_for_a_visitor_who_waits_and_tells_the_queue():
     frames = Gradual(
-        lambda _: iter(range(11)), 10, lambda *_: Frame({}, "result"), lambda *_: Frame({}, "draft")
+        lambda _: iter(range(11)), 10, lambda *_: [Frame({}, "result")], lambda *_: Frame({}, "draft")
     )
     job = registry.Job("drafts", lambda: Sweep(Scene(Axis.over("t", "t", range(9), start=0), {}, frames, 1)))
     job.advance(lambda: 0)

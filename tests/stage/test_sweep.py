@@ -52,14 +52,17 @@ def counting(steps):
     """A gradual sweep whose state is the steps taken, and the record of all that its loops have done."""
     taken = []
 
-    def loop(stop):
+    def loop(stops):
         return (taken.append(step) or step for step in range(steps + 1))
 
     def draft(stop, state, count):
         assert state == count
         return Frame({}, f"draft {state}")
 
-    return sweep(frames=Gradual(loop, steps, lambda _, state: Frame({}, f"result {state}"), draft)), taken
+    def results(stops, state):
+        return [Frame({}, f"result {state}") for _ in stops]
+
+    return sweep(frames=Gradual(loop, steps, results, draft)), taken
 
 
 @pytest.mark.parametrize(
@@ -85,9 +88,8 @@ def test_a_draft_that_was_left_or_interrupted_never_becomes_a_result():
     with pytest.raises(Abandoned):
         context.run(run.advance, 4, drafts=True)
     news = orjson.loads(run.finish().news(first=4))
-    assert [each["sentence"] for each in news["frames"].values()] == [
-        "result 40"
-    ] * 10 and "drafts" not in news
+    assert [each["sentence"] for each in news["frames"].values()] == ["result 40"] * 10
+    assert "drafts" not in news
 
 
 def test_a_stream_may_improve_a_frame():

@@ -38,18 +38,13 @@ def scene(settings: Settings) -> Scene:
     attacker = "random noise" if settings.attack.method == "noise" else METHODS[settings.attack.method]
     attacker = settings.own.name if settings.own else attacker
 
-    def frames(indices: Sequence[int]) -> list[Frame]:
-        if own := settings.own:
-            source = settings.source
-            plain = subject if source.own else replace(subject, model=models.shared(source.model))
-            adversarial = torch.cat(
-                [_by_user(own, plain, stops, stops.radii[k], target) for k in abandonable(indices)]
-            )
-        else:
-            adversarial = attacks.last(abandonable(run(*indices)))
-        return results(indices, adversarial)
+    def by_user(own: Addition, indices: Sequence[int]) -> list[Frame]:
+        source = settings.source
+        plain = subject if source.own else replace(subject, model=models.shared(source.model))
+        made = [_by_user(own, plain, stops, stops.radii[k], target) for k in abandonable(indices)]
+        return results(indices, torch.cat(made))
 
-    def run(*indices: int) -> Iterator[attacks.Iterate]:
+    def run(indices: Sequence[int]) -> Iterator[attacks.Iterate]:
         radii = [stops.radii[index] for index in indices]
         return settings.at(radii).iterates(subject.model, subject.x, subject.y, radii)
 
@@ -100,7 +95,8 @@ def scene(settings: Settings) -> Scene:
         return {"bars": subject.bars(p, subject.leading(p, 6, target) if len(p) > 10 else range(len(p)))}
 
     loops = settings.attack.method in ("pgd", "pgm")
-    gradual = Gradual(run, settings.attack.steps, lambda k, last: results([k], last.x)[0], unfinished)
+    drafts = unfinished if loops and subject.is_photo else None
+    ours = Gradual(run, settings.attack.steps, lambda indices, last: results(indices, last.x), drafts)
     return Scene(
         stops.axis(),
         {
@@ -112,7 +108,7 @@ def scene(settings: Settings) -> Scene:
             "bars": Bars("What the network says"),
             "curve": _curve(subject, stops, target),
         },
-        gradual if loops and subject.is_photo and not settings.own else frames,
+        partial(by_user, settings.own) if settings.own else ours,
         batch=(1 if loops else 4) if subject.is_photo else 41,
         constant={"original": {"image": picture(subject.x[0]), "caption": subject.says(subject.clean)}},
         overview=lambda numbers: _overview(numbers, stops, target),

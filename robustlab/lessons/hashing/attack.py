@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from torch import Tensor
 
 from robustlab import attacks, hashing
 from robustlab.lessons.attacks.subject import Source, budget, image_of
 from robustlab.lessons.hashing import codes
 from robustlab.models.digits import as_input
-from robustlab.stage import Axis, Frame, Gradual, Picture, Scene, Updates, abandonable, images, palette, plots
+from robustlab.stage import Axis, Frame, Gradual, Picture, Scene, Updates, images, palette, plots
 
 
 @dataclass(frozen=True)
@@ -35,40 +34,31 @@ def scene(settings: Settings) -> Scene:
     start = (4 + 4 * colliding) / 255 if source.is_photo else 0.12 + 0.12 * colliding
     axis = Axis.over("eps", "ε", radii, start=start, text=unit.text)
 
-    def run(*stops: int) -> Iterator[attacks.Iterate]:
+    def run(stops: Sequence[int]) -> Iterator[attacks.Iterate]:
         attack = hashing.towards if colliding else hashing.away
         return attack(network, as_input(pixels[None]), code, [axis.values[k] for k in stops], settings.steps)
 
-    def frames(stops: Sequence[int]) -> list[Frame]:
-        return list(map(frame, stops, hashed(attacks.last(abandonable(run(*stops))))))
+    def frames(stops: Sequence[int], last: attacks.Iterate) -> list[Frame]:
+        saved = images.eight_bit(last.x.movedim(1, -1).reshape(len(stops), *pixels.shape).numpy())
+        return [frame(*parts) for parts in zip(stops, saved, hashing.bits(network, saved), strict=True)]
 
-    def hashed(x: Tensor) -> list[tuple[int, Updates]]:
-        """For each image as saved, how many bits differ, and its panels."""
-        saved = images.eight_bit(x.movedim(1, -1).reshape(len(x), *pixels.shape).numpy())
-        return [
-            (
-                int((found != code).sum()),
-                {"attacked": {"image": images.png(each / 255)}, "found": codes.strip(found, code)},
-            )
-            for each, found in zip(saved, hashing.bits(network, saved), strict=True)
-        ]
-
-    def frame(stop: int, outcome: tuple[int, Updates]) -> Frame:
-        apart, panels = outcome
-        now = {"now": {"x": [axis.values[stop] * unit.per], "y": [apart]}}
+    def frame(stop: int, saved: np.ndarray, found: np.ndarray) -> Frame:
+        apart = int((found != code).sum())
+        panels = {
+            "attacked": {"image": images.png(saved / 255)},
+            "found": codes.strip(found, code),
+            "curve": {"now": {"x": [axis.values[stop] * unit.per], "y": [apart]}},
+        }
         said = _collision(apart, np.array_equal(pixels, reference)) if colliding else _evasion(apart)
-        return Frame({**panels, "curve": now}, f"At ε = {axis.labels[stop]} {said}", {"apart": apart})
+        return Frame(panels, f"At ε = {axis.labels[stop]} {said}", {"apart": apart})
 
     def unfinished(stop: int, iterate: attacks.Iterate, taken: int) -> Frame:
-        ((apart, panels),) = hashed(iterate.x)
-        when = f"After {taken} of {settings.steps} steps"
+        (so_far,), when = frames([stop], iterate), f"After {taken} of {settings.steps} steps"
         return Frame(
-            {**panels, "attacked": {**panels["attacked"], "title": when}},
+            {"attacked": {**so_far.panels["attacked"], "title": when}, "found": so_far.panels["found"]},
             f"At ε = {axis.labels[stop]} the attack is **still running**. "
-            f"{when}, the hashes differ in {apart} of 96 bits.",
+            f"{when}, the hashes differ in {so_far.numbers['apart']} of 96 bits.",
         )
-
-    gradual = Gradual(run, settings.steps, lambda stop, last: frame(stop, hashed(last.x)[0]), unfinished)
 
     def overview(numbers: Mapping[int, Mapping[str, Any]]) -> Updates:
         return {"curve": plots.series([eps * unit.per for eps in axis.values], numbers, ["apart"])}
@@ -97,7 +87,7 @@ def scene(settings: Settings) -> Scene:
             "found": Picture("Its neural hash"),
             "curve": curve,
         },
-        gradual if source.is_photo else frames,
+        Gradual(run, settings.steps, frames, unfinished if source.is_photo else None),
         batch=1 if source.is_photo else 14,
         constant={"reference": {"image": images.png(reference / 255)}, "code": codes.strip(code, code)},
         overview=overview,
